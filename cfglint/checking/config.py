@@ -1,0 +1,87 @@
+"""What a rule sees of one config, and of a config's siblings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cfglint.compose.composed import Composed
+from cfglint.compose.values import Value
+from cfglint.findings.finding import Finding
+from cfglint.quantities.figures import Figures
+from cfglint.quantities.roles import Roles
+from cfglint.quantities.vocabulary import Index
+from cfglint.schema.choice import schema_for
+from cfglint.schema.schema import Schema
+
+if TYPE_CHECKING:
+    from cfglint.checking.file import File
+    from cfglint.quantities.laws import Scaling
+
+
+class Config(Figures):
+    """One thing that somebody would launch: a preset, a composed config or a whole file."""
+
+    def __init__(self, composed: Composed, file: File) -> None:
+        self._index = Index(composed.root, composed.dialect)
+        super().__init__(self._index.scopes[()], composed.dialect, composed.complete)
+        self.composed = composed
+        self.file = file
+        self.root = composed.root
+        self.preset = composed.preset
+
+    @property
+    def name(self) -> str:
+        """The preset's name, or else the file's."""
+        return self.root.name if self.preset else self.file.stem
+
+    def get(self, path: str) -> Value | None:
+        return self.root.get(path)
+
+    @cached_property
+    def scopes(self) -> list[Figures]:
+        """This config, then each block that has settings of its own, such as `stage2`."""
+        blocks = (hits for scope, hits in self._index.scopes.items() if scope)
+        return [self, *(Figures(hits, self.dialect, False) for hits in blocks)]
+
+    @cached_property
+    def networks(self) -> list[Roles]:
+        """The shape of each network: one mapping, or one prefix such as `vision_`."""
+        return [Roles(shape, self.dialect, False) for _, shape in self._index.networks.values()]
+
+    @cached_property
+    def loosely(self) -> Figures:
+        """The figures when every block counts, and descriptive names are guessed at."""
+        figures = Figures(self._index.anywhere, self.dialect, self.complete)
+        figures.launch = self.launch
+        return figures
+
+    @cached_property
+    def schema(self) -> Schema | None:
+        return schema_for(self.composed, self.file.project, self.file.settings)
+
+    def declared_faults(self, rule: str) -> Iterator[Finding]:
+        """What breaks the checks that the dialect declares for a rule."""
+        if rule in self.dialect.checks:
+            from cfglint.quantities.checks import broken_checks
+
+            yield from broken_checks(self.dialect.checks[rule], self.root, self)
+
+
+class Siblings:
+    """The presets of one file, or the configs of one folder."""
+
+    def __init__(self, configs: list[Config]) -> None:
+        self.configs = configs
+
+    @cached_property
+    def scalings(self) -> list[Scaling]:
+        """Each family that trains one thing at several scales."""
+        from cfglint.quantities.families import Member, find_families
+        from cfglint.quantities.laws import infer_laws
+        from cfglint.quantities.votes import settle_accumulation
+
+        families = find_families(Member(c.name, c.root, c.loosely) for c in self.configs)
+        settle_accumulation(families)
+        return infer_laws(families)

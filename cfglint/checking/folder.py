@@ -1,0 +1,125 @@
+"""Runs the rules over the files of one folder: the unit of work, since siblings are compared."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cfglint.checking.config import Config, Siblings
+from cfglint.checking.file import File
+from cfglint.checking.registry import Check, Rule
+from cfglint.checking.workspace import Workspace
+from cfglint.findings.consequences import Raised, without_consequences
+from cfglint.findings.diagnostic import Diagnostic, diagnose
+from cfglint.findings.suppressions import UNUSED, SuppressionId, Suppressor, unused_finding
+from cfglint.project.settings import UsageError
+
+
+class Outcome(NamedTuple):
+    diagnostics: list[Diagnostic]
+    suppressions: dict[SuppressionId, Diagnostic]  # each with what to say if nothing uses it
+    used: set[SuppressionId]
+    crashes: list[str]
+
+
+class FolderCheck:
+    def __init__(self, workspace: Workspace, paths: list[str]) -> None:
+        self.workspace = workspace
+        self.folder = os.path.dirname(paths[0])
+        self.paths = paths
+        self.crashes: list[str] = []
+        settings = workspace.settings(self.folder)
+        self.checks: dict[str, list[tuple[Rule, Check]]] = {"File": [], "Config": [], "Siblings": []}
+        for rule in workspace.rules.values():
+            for view, check in rule.checks if settings.selects(rule.id) else ():
+                self.checks[view].append((rule, check))
+
+    def run(self) -> Outcome:
+        files = list(self._open(self.paths))
+        raised = [found for file in files for found in self._check_file(file)]
+        raised += self._check_whole_files(files)
+        suppressor = Suppressor()
+        diagnostics = [
+            diagnose(finding, rule, severity, preset)
+            for rule, severity, finding, preset in without_consequences(raised)
+            if not suppressor.covers(rule, finding.span) and not self._ignores(rule, finding.span.source.path)
+        ]
+        suppressions = dict(entry for file in files for entry in self._suppressions(file, suppressor))
+        return Outcome(diagnostics, suppressions, suppressor.used, self.crashes)
+
+    def _open(self, paths: list[str]) -> Iterator[File]:
+        for path in paths:
+            try:
+                file = self.workspace.file(path)
+                file.configs  # noqa: B018 - composed now, so that a failure is not blamed on a rule
+            except UsageError:
+                raise
+            except Exception as error:
+                self.crashes.append(_crash("reading", path, error))
+            else:
+                yield file
+
+    def _check_file(self, file: File) -> Iterator[Raised]:
+        yield from self._apply("File", file, file)
+        for config in file.configs:
+            yield from self._apply("Config", config, file, config.preset)
+        presets = [config for config in file.configs if config.preset]
+        if len(presets) > 1:
+            yield from self._apply("Siblings", Siblings(presets), file)
+
+    def _check_whole_files(self, files: list[File]) -> list[Raised]:
+        """Siblings come from the disk, so that a named file gets what it gets in a folder run."""
+        configs = _whole(files)
+        if not configs or not self.checks["Siblings"]:
+            return []
+        checked = set(self.paths)
+        listed = (os.path.join(self.folder, name) for name in os.listdir(self.folder))
+        others = [path for path in listed if path not in checked and self.workspace.is_config(path)]
+        everyone = sorted(configs + _whole(list(self._open(others))), key=lambda c: c.file.path)
+        if len(everyone) < 2:
+            return []
+        raised = self._apply("Siblings", Siblings(everyone), configs[0].file)
+        return [found for found in raised if found.finding.span.source.path in checked]
+
+    def _apply(self, kind: str, view: object, file: File, preset: str = "") -> list[Raised]:
+        raised = []
+        for rule, check in self.checks[kind]:
+            try:
+                for finding in check(view):
+                    usual = finding.severity or file.dialect.severities.get(rule.id, rule.severity)
+                    chosen = file.settings.severities.get(rule.id, usual)
+                    raised.append(Raised(rule.id, chosen, finding, preset))
+            except UsageError:
+                raise
+            except Exception as error:
+                self.crashes.append(_crash(f"the rule {rule.id}", file.path, error))
+        return raised
+
+    def _ignores(self, rule: str, path: str) -> bool:
+        settings = self.workspace.settings_of(path)
+        return settings.ignores(rule, path) or (path not in self.paths and settings.excludes(path))
+
+    def _suppressions(
+        self, file: File, suppressor: Suppressor
+    ) -> Iterator[tuple[SuppressionId, Diagnostic]]:
+        rules = self.workspace.rules
+        if file.parsed.fault or file.parsed.template:
+            return  # most rules did not run
+        for suppression in suppressor.of(file.source):
+            for name in suppression.rules or ("",):
+                could_fire = name not in rules or file.settings.selects(name)
+                if could_fire and not self._ignores(UNUSED, file.path):
+                    severity = file.settings.severities.get(UNUSED, rules[UNUSED].severity)
+                    finding = unused_finding(suppression, name, rules)
+                    yield suppression.id(name), diagnose(finding, UNUSED, severity)
+
+
+def _whole(files: list[File]) -> list[Config]:
+    return [config for file in files for config in file.configs if not config.preset]
+
+
+def _crash(culprit: str, path: str, error: Exception) -> str:
+    if os.environ.get("CFGLINT_TRACEBACK"):
+        raise error
+    return f"{culprit} failed on {os.path.relpath(path)}: {type(error).__name__}: {error}"

@@ -1,0 +1,103 @@
+"""The rules: ours from `rules/`, and other people's through the `cfglint.rules` entry point."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from cfglint.findings.finding import Finding, Severity
+from cfglint.project.settings import UsageError
+
+Check = Callable[[Any], Iterable[Finding]]
+
+_VIEWS = ("File", "Config", "Siblings")
+_ENTRY_POINT = "cfglint.rules"
+
+
+class Rule:
+    def __init__(self, id: str, severity: Severity, check: Check) -> None:
+        self.id = id
+        self.severity = severity
+        self.family = check.__module__.split(".")[-2] if "." in check.__module__ else "plugins"
+        self.checks: list[tuple[str, Check]] = []
+        self._docstring = check.__doc__ or id
+        self.also(check)
+
+    def also(self, check: Check) -> Check:
+        """Add a function that reports under the same id."""
+        annotation = next(iter(check.__annotations__.values()), "")
+        view = getattr(annotation, "__name__", str(annotation)).rpartition(".")[2]
+        if view not in _VIEWS:
+            raise TypeError(f"annotate the parameter of {self.id} as one of {', '.join(_VIEWS)}")
+        self.checks.append((view, check))
+        return check
+
+    @property
+    def manual(self) -> str:
+        from inspect import cleandoc
+
+        return cleandoc(self._docstring)
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.manual.partition("\n\n")[0].split())
+
+
+_rules: dict[str, Rule] = {}
+
+
+def rule(id: str, severity: Severity) -> Callable[[Check], Rule]:
+    """Register a function over a `File`, a `Config` or `Siblings`, as its annotation says."""
+
+    def register(check: Check) -> Rule:
+        if id in _rules:
+            raise ValueError(f"there is already a rule called {id}")
+        _rules[id] = Rule(id, severity, check)
+        return _rules[id]
+
+    return register
+
+
+def all_rules() -> dict[str, Rule]:
+    _load()
+    return dict(sorted(_rules.items()))
+
+
+@cache
+def _load() -> None:
+    for module in _modules(import_module("cfglint.rules").__path__[0], "cfglint.rules"):
+        import_module(module)
+    if not _plugins_installed():
+        return
+    from importlib.metadata import entry_points
+
+    for plugin in entry_points(group=_ENTRY_POINT):
+        try:
+            plugin.load()
+        except Exception as error:
+            raise UsageError(f"the plugin {plugin.name} failed to load: {error!r}") from None
+
+
+def _modules(folder: str, package: str) -> Iterator[str]:
+    for entry in sorted(os.listdir(folder)):
+        name, suffix = os.path.splitext(entry)
+        if suffix == ".py" and name[0] != "_":
+            yield f"{package}.{name}"
+        elif os.path.isfile(os.path.join(folder, entry, "__init__.py")):
+            yield from _modules(os.path.join(folder, entry), f"{package}.{entry}")
+
+
+def _plugins_installed() -> bool:
+    """`importlib.metadata` takes longer to import than a file takes to check."""
+    for folder in filter(os.path.isdir, sys.path):
+        for name in os.listdir(folder) if os.access(folder, os.R_OK) else ():
+            listing = os.path.join(folder, name, "entry_points.txt")
+            if name.endswith("-info") and os.access(listing, os.R_OK):
+                with open(listing, "rb") as stream:
+                    if f"[{_ENTRY_POINT}]".encode() in stream.read():
+                        return True
+    return False

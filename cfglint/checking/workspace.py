@@ -1,0 +1,105 @@
+"""Gives each path its project and its settings, and turns arguments into files to check."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from cfglint.checking.file import File
+from cfglint.checking.registry import all_rules
+from cfglint.project.project import Project
+from cfglint.project.settings import (
+    COMMAND_LINE,
+    Layer,
+    Settings,
+    UsageError,
+    read_settings,
+    require_known,
+    rules_named,
+    settings_in,
+)
+from cfglint.project.walk import is_inside, is_yaml, list_files, marked_root
+from cfglint.syntax.parse import refused
+
+
+class Workspace:
+    def __init__(self, flags: dict[str, Any] | None = None, settings_file: str | None = None):
+        self.rules = all_rules()
+        self._flags = self._checked(Layer(flags or {}, os.getcwd(), COMMAND_LINE))
+        self._named = settings_file and self._checked(read_settings(os.path.abspath(settings_file)))
+        self._settings: dict[str, Settings] = {}
+        self._projects: dict[str, Project] = {}
+        self._named_folders: list[str] = []
+
+    def settings(self, folder: str) -> Settings:
+        """The nearest file wins, and is not merged with those above it."""
+        if folder not in self._settings:
+            parent = os.path.dirname(folder)
+            layer = self._named or self._checked(settings_in(folder))
+            if layer is None and parent != folder:
+                self._settings[folder] = self.settings(parent)
+            else:
+                self._settings[folder] = Settings([*filter(None, (self._flags, layer))])
+        return self._settings[folder]
+
+    def settings_of(self, path: str) -> Settings:
+        return self.settings(os.path.dirname(path))
+
+    def project(self, folder: str) -> Project:
+        if folder not in self._projects:
+            marked = marked_root(folder)
+            root = marked or self._likely_root(folder)
+            if root not in self._projects:
+                parser = self.settings(folder).get("parser", "auto")
+                self._projects[root] = Project(root, marked=marked is not None, parser=parser)
+            self._projects[folder] = self._projects[root]
+        return self._projects[folder]
+
+    def file(self, path: str) -> File:
+        folder = os.path.dirname(path)
+        project = self.project(folder)
+        if os.path.islink(path) and not project.holds(path):
+            parsed = refused(path, "unreadable", "this link leads outside the project")
+        else:
+            parsed = project.parse(path)
+        return File(parsed, project, self.settings(folder))
+
+    def find(self, arguments: Iterable[str], *, force_exclude: bool = False) -> list[str]:
+        """The files to check. One that is named is checked even if excluded, unless forced."""
+        paths = [os.path.abspath(argument) for argument in arguments]
+        self._named_folders += sorted(filter(os.path.isdir, paths), key=len)
+        found: list[str] = []
+        for path in paths:
+            if os.path.isdir(path):
+                found += filter(self.is_config, self._files_in(path))
+            elif not os.path.lexists(path) and path not in self.project(os.path.dirname(path)).unsaved:
+                raise UsageError(f"{os.path.relpath(path)} does not exist")
+            elif not (force_exclude and self.settings_of(path).excludes(path)):
+                found.append(path)
+        return sorted(set(found))
+
+    def is_config(self, path: str) -> bool:
+        """Whether a walk picks the file up."""
+        if not is_yaml(path) or not os.path.isfile(path) or self.settings_of(path).excludes(path):
+            return False
+        return not os.path.islink(path) or self.project(os.path.dirname(path)).holds(path)
+
+    def _files_in(self, folder: str) -> list[str]:
+        project = self.project(folder)
+        return project.files if project.root == folder and project.marked else list_files(folder)
+
+    def _likely_root(self, folder: str) -> str:
+        """Without a repository or a project file: where the user stands, or what they named."""
+        here = os.getcwd()
+        is_vast = here in (os.path.expanduser("~"), os.path.dirname(here))
+        candidates = ([] if is_vast else [here]) + self._named_folders
+        return next((root for root in candidates if is_inside(folder, root)), folder)
+
+    def _checked(self, layer: Layer | None) -> Layer | None:
+        if layer is not None:
+            try:
+                require_known(rules_named(layer), self.rules, "rule")
+            except UsageError as error:
+                raise UsageError(f"{layer.origin}: {error}") from None
+        return layer

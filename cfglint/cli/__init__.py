@@ -1,0 +1,1 @@
+"""Arguments and commands: the only code that prints or exits."""

@@ -1,0 +1,58 @@
+"""What the commands share: their parser, and the flags that stand in for settings."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from typing import Any, NoReturn
+
+from cfglint.checking.workspace import Workspace
+from cfglint.project.settings import FIELDS, UsageError
+from cfglint.spelling import did_you_mean
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str, epilog: str | None = None) -> None:
+        super().__init__(
+            prog,
+            description=description,
+            epilog=epilog,
+            allow_abbrev=False,
+            # A fixed width spares the import of shutil, which argparse uses to measure the screen.
+            formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, 2, 30, 100),
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see `{self.prog} --help`)")
+
+    def read(self, arguments: list[str]) -> argparse.Namespace:
+        # pre-commit passes file names without `--`, even those that start with a dash.
+        arguments = [
+            os.path.join(".", text) if text.startswith("-") and "." in text and os.path.isfile(text) else text
+            for text in arguments
+        ]
+        options, unknown = self.parse_known_intermixed_args(arguments)
+        if unknown:
+            hint = did_you_mean(unknown[0].partition("=")[0], self._option_string_actions)
+            self.error(f"unknown argument {unknown[0]}" + (f"; {hint}" if hint else ""))
+        return options
+
+    def add_list(self, flag: str, metavar: str, help: str) -> None:
+        self.add_argument(flag, metavar=metavar, help=help, action="extend", type=_split)
+
+    def add_settings_flags(self) -> None:
+        self.add_argument("--config", metavar="FILE", help="use this settings file")
+        self.add_argument("--schema", metavar="FILE", help="validate against this JSON Schema")
+        self.add_argument("--parser", choices=("auto", "ruamel"), help="ruamel: no fast path")
+
+
+def _split(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def workspace_for(options: argparse.Namespace) -> Workspace:
+    given: dict[str, Any] = {name.replace("_", "-"): value for name, value in vars(options).items()}
+    flags = {name: value for name, value in given.items() if name in FIELDS and value is not None}
+    if "severity" in flags:
+        flags["severity"] = dict(item.partition("=")[::2] for item in flags["severity"])
+    return Workspace(flags, options.config)

@@ -1,0 +1,43 @@
+"""The entry point: picks a command, and turns every way of ending into an exit status."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+from cfglint.cli import console
+from cfglint.project.settings import UsageError
+
+COMMANDS = ("check", "explain")
+CLEAN, FINDINGS, FAILURE, INTERRUPTED = 0, 1, 2, 130
+
+
+def main(arguments: list[str]) -> int:
+    command = arguments[0] if arguments and arguments[0] in COMMANDS else None
+    try:
+        module = import_module(f"cfglint.cli.{command or 'check'}")
+        status: int = module.main(arguments[1:] if command else arguments)
+    except SystemExit as stop:  # argparse has printed help or a version
+        return int(stop.code or CLEAN)
+    except UsageError as error:
+        console.complain(str(error))
+    except KeyboardInterrupt:
+        console.complain("interrupted")
+        return INTERRUPTED
+    except Exception as error:
+        if os.environ.get("CFGLINT_TRACEBACK"):
+            raise
+        console.complain(f"internal error: {type(error).__name__}: {error}")
+    else:
+        return status
+    return FAILURE
+
+
+def run() -> NoReturn:
+    gc.set_threshold(100_000, 20, 100)  # trees are many small objects, and few of them die young
+    status = main(sys.argv[1:])
+    console.flush()
+    os._exit(status)  # freeing every tree one by one would take a tenth of the run

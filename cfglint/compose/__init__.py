@@ -1,0 +1,1 @@
+"""Trees to configs: presets, includes, Hydra, interpolation."""

@@ -1,0 +1,1 @@
+"""Loads the descriptions under schemas/ and recognises files by them."""

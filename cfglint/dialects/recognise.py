@@ -1,0 +1,89 @@
+"""Tells a file's dialect from its content."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from cfglint.dialects import data
+from cfglint.dialects.dialect import Dialect, dialect
+from cfglint.spelling import words
+from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence
+
+
+def recognise(document: Node) -> Dialect:
+    for name, signs in _signs():
+        if any(all(holds(condition, document) for condition in sign) for sign in signs):
+            return dialect(name)
+    return dialect("generic")
+
+
+@cache
+def _signs() -> list[tuple[str, list[list[str]]]]:
+    described = {name: data.load(f"dialects/{name}") for name in data.names_in("dialects")}
+    ranked = sorted(described, key=lambda name: -described[name].get("priority", 0))
+    return [(name, described[name].get("recognise", [])) for name in ranked]
+
+
+def holds(condition: str, node: Node) -> bool:
+    """`a.b`: the key exists. `*`: any child. `a=regex`: so does its text. `!a`. `a | b`."""
+    for negated, path, pattern in _alternatives(condition):
+        if isinstance(node, Mapping) and path[0] != "*" and path[0] not in node.entries:
+            found = False
+        elif pattern is None:
+            found = next(_select(node, path), None) is not None
+        else:
+            texts = (hit.text for hit in _select(node, path) if isinstance(hit, Scalar))
+            found = any(re.match(pattern, text) for text in texts)
+        if found != negated:
+            return True
+    return False
+
+
+@cache
+def _alternatives(condition: str) -> list[tuple[bool, tuple[str, ...], str | None]]:
+    parsed = []
+    for alternative in condition.split(" | "):
+        path, has_pattern, pattern = alternative.removeprefix("!").partition("=")
+        parsed.append(
+            (alternative[0] == "!", tuple(path.split(".")), pattern if has_pattern else None)
+        )
+    return parsed
+
+
+def _select(node: Node, path: tuple[str, ...]) -> Iterator[Node]:
+    for index, name in enumerate(path):
+        if name == "*":
+            for child in _children(node):
+                if index == len(path) - 1 or not isinstance(child, Scalar):
+                    yield from _select(child, path[index + 1 :])
+            return
+        entry = node.entries.get(name) if isinstance(node, Mapping) else None
+        if entry is None:
+            return
+        node = entry[1]
+    yield node
+
+
+def _children(node: Node) -> list[Node]:
+    if isinstance(node, Mapping):
+        return [child for _, child in node.entries.values()]
+    return node.items if isinstance(node, Sequence) else []
+
+
+def speaks_of_training(document: Node) -> bool:
+    """Whether the keys hold enough of the vocabulary of machine learning."""
+    strong, weak = data.word_list("training"), data.word_list("training_hints")
+    hints: set[str] = set()
+    blocks = [document]
+    for block in blocks:
+        if not isinstance(block, Mapping):
+            continue
+        for name, (_, child) in block.entries.items():
+            parts = words(name)
+            if not strong.isdisjoint(parts):
+                return True
+            hints.update(weak.intersection(parts))
+            blocks.append(child)
+    return len(hints) >= 3

@@ -1,0 +1,1 @@
+"""The finding, and what hides or mends one."""

@@ -1,0 +1,50 @@
+"""One mistake, one finding: what follows from a reported fault is not reported again."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from cfglint.findings.finding import Finding, Severity
+from cfglint.syntax.nodes import Span
+
+# A fault in the characters comes before one in a key or value, and that before any in the meaning.
+_STAGES = {
+    "hidden-unicode": 0,
+    "broken-interpolation": 1,
+    "invalid-value": 2,
+    "unknown-key": 2,
+    "wrong-type": 2,
+}
+_MEANING = 3
+
+
+class Raised(NamedTuple):
+    rule: str
+    severity: Severity
+    finding: Finding
+    preset: str
+
+
+def without_consequences(raised: list[Raised]) -> list[Raised]:
+    earliest: dict[tuple[str, int], int] = {}
+    for rule, severity, finding, _ in raised:
+        if rule in _STAGES and severity > Severity.NOTE:
+            place = _place(finding.span)
+            earliest[place] = min(_STAGES[rule], earliest.get(place, _MEANING))
+
+    def follows(rule: str, finding: Finding) -> bool:
+        spans = [finding.span] + ([] if rule in _STAGES else [span for span, _ in finding.related])
+        stage = _STAGES.get(rule, _MEANING)
+        return any(earliest.get(_place(span), _MEANING) < stage for span in spans)
+
+    return [found for found in raised if not (earliest and follows(found.rule, found.finding))]
+
+
+def _place(span: Span) -> tuple[str, int]:
+    """The scalar that a span lies in or, in a file that does not parse, its line."""
+    source = span.source
+    if not source.documents:
+        return source.path, span.line
+    scalar = source.scalar_at(span.start)
+    is_inside = scalar is not None and "\n" not in scalar.text[:200]
+    return source.path, scalar.start if scalar and is_inside else span.start

@@ -1,0 +1,109 @@
+"""`# cfglint: ignore[rule] reason` and `# cfglint: ignore-file[rule]`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from cfglint.findings.finding import Finding, Fix
+from cfglint.spelling import did_you_mean
+from cfglint.syntax.nodes import Source, Span
+
+UNUSED = "unused-suppression"
+
+SuppressionId = tuple[str, int, str]  # file, offset and rule
+
+_COMMENT = r"(?<!\S)#[ \t]*cfglint:[ \t]*(ignore-file|ignore)\b(?:\[([^\]\r\n]{0,500})\])?[^\r\n]*"
+
+
+class Suppression(NamedTuple):
+    comment: Span
+    rules: tuple[str, ...]
+    lines: range | None  # None: the whole file
+
+    def id(self, rule: str) -> SuppressionId:
+        return self.comment.source.path, self.comment.start, rule
+
+
+class Suppressor:
+    """Answers whether a finding is suppressed, and remembers which comments were needed."""
+
+    def __init__(self) -> None:
+        self.used: set[SuppressionId] = set()
+        self._found: dict[str, list[Suppression]] = {}
+        self._by_line: dict[tuple[str, int | None, str], list[Suppression]] = {}
+
+    def of(self, source: Source) -> list[Suppression]:
+        if source.path not in self._found:
+            self._found[source.path] = find_suppressions(source)
+            for suppression in self._found[source.path]:
+                for line in suppression.lines or (None,):
+                    for rule in suppression.rules:
+                        self._by_line.setdefault((source.path, line, rule), []).append(suppression)
+        return self._found[source.path]
+
+    def covers(self, rule: str, span: Span) -> bool:
+        if not self.of(span.source):
+            return False
+        path = span.source.path
+        found = self._by_line.get((path, span.line, rule)) or self._by_line.get((path, None, rule))
+        if found:
+            self.used.add(found[0].id(rule))
+        return bool(found)
+
+
+def unused_finding(suppression: Suppression, rule: str, known: Collection[str]) -> Finding:
+    comment = suppression.comment
+    if not rule:
+        return Finding(comment, "this suppression names no rule", help="write `ignore[rule-id]`")
+    opening = comment.written.index("[")
+    names = comment.part(opening, comment.written.index("]"))
+    where = names.find(rule)
+    if rule not in known:
+        return Finding(where, f"there is no rule `{rule}`", help=did_you_mean(rule, known))
+    others = [name for name in suppression.rules if name != rule]
+    fix = Fix(names, "[" + ", ".join(others), True) if others else Fix(_with_margin(comment), "", True)
+    return Finding(where, f"`{rule}` has nothing to report here", help="delete it", fix=fix)
+
+
+def _with_margin(comment: Span) -> Span:
+    """The comment with the spaces before it, or its whole line if it stands alone."""
+    source = comment.source
+    line = source.line_at(comment.start)
+    before = source.text[line.start : comment.start].rstrip(" \t")
+    if before:
+        return Span(source, line.start + len(before), comment.end)
+    following = source.line_starts[comment.line : comment.line + 1]
+    return Span(source, line.start, following[0] if following else comment.end)
+
+
+def find_suppressions(source: Source) -> list[Suppression]:
+    if "cfglint:" not in source.text:
+        return []
+    found = []
+    for match in re.finditer(_COMMENT, source.text):
+        if _is_text(source, match.start()):
+            continue
+        comment = Span(source, *match.span())
+        rules = tuple(filter(None, re.split(r"[\s,]+", match[2] or "")))
+        found.append(Suppression(comment, rules, _reach(comment) if match[1] == "ignore" else None))
+    return found
+
+
+def _is_text(source: Source, offset: int) -> bool:
+    scalar = source.scalar_at(offset)
+    if scalar is None:
+        return False
+    on_block_header = source.text[scalar.start] in "|>" and scalar.line == source.position(offset)[0]
+    return not on_block_header
+
+
+def _reach(comment: Span) -> range:
+    """A trailing comment covers its line; one on its own covers the next line, or block of text."""
+    source, line = comment.source, comment.line
+    alone = not source.text[source.line(line).start : comment.start].strip()
+    target = line + alone
+    scalar = source.scalar_at(source.line(target).stripped().end - 1)
+    last = source.position(scalar.end)[0] if scalar else target
+    return range(line, max(last, target) + 1)

@@ -1,0 +1,64 @@
+"""The files that a config may refer to. Nothing outside them is ever read on a config's behalf."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar, cast
+
+from cfglint.project.walk import is_inside, list_files
+from cfglint.syntax.parse import MAX_BYTES, Parsed, parse_bytes, parse_file
+
+T = TypeVar("T")
+
+_MOST_FILES_UNMARKED = 20_000  # a folder with no sign of being a project may be a whole disk
+_TREES_KEPT = 512
+
+
+class Project:
+    def __init__(self, root: str, *, marked: bool = True, parser: str = "auto") -> None:
+        self.root = root
+        self.marked = marked
+        self.parser = parser
+        self.unsaved: dict[str, bytes] = {}  # content that stands in for a file's
+        self.parse = lru_cache(_TREES_KEPT)(self._parse)
+        self._real_root = os.path.realpath(root)
+        self._shared: dict[object, Any] = {}
+
+    @cached_property
+    def files(self) -> list[str]:
+        return list_files(self.root, None if self.marked else _MOST_FILES_UNMARKED)
+
+    def holds(self, path: str) -> bool:
+        """Whether a path is inside the project once its links are followed."""
+        return "\0" not in path and is_inside(os.path.realpath(path), self._real_root)
+
+    def has_file(self, path: str) -> bool:
+        return path in self.unsaved or (os.path.isfile(path) and self.holds(path))
+
+    def read(self, path: str) -> bytes:
+        """The content of one of `files`; empty if it is unreadable, too large or leads outside."""
+        if path in self.unsaved:
+            return self.unsaved[path]
+        if not os.path.isfile(path) or (os.path.islink(path) and not self.holds(path)):
+            return b""
+        try:
+            with open(path, "rb", buffering=0) as stream:
+                return stream.read() if os.fstat(stream.fileno()).st_size <= MAX_BYTES else b""
+        except OSError:
+            return b""
+
+    def relative(self, path: str) -> str:
+        return os.path.relpath(path, self.root).replace(os.sep, "/")
+
+    def shared(self, make: Callable[[Project], T]) -> T:
+        """The one `make(project)` of this run: an index that a higher layer keeps."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        return cast(T, self._shared[make])
+
+    def _parse(self, path: str) -> Parsed:
+        if path in self.unsaved:
+            return parse_bytes(path, self.unsaved[path], self.parser)
+        return parse_file(path, self.parser)

@@ -1,0 +1,1 @@
+"""Python source, read with `ast` and never run."""

@@ -1,0 +1,89 @@
+"""A number together with the places that it came from."""
+
+from __future__ import annotations
+
+import math
+
+from cfglint.compose.values import Value
+from cfglint.syntax.nodes import Span
+from cfglint.syntax.scalars import spell_number
+
+
+class Quantity:
+    """`name` is the key as written, and `working` the arithmetic. A default has no `sources`."""
+
+    __slots__ = ("name", "sources", "value", "working")
+
+    def __init__(
+        self, value: float, name: str = "", sources: tuple[Span, ...] = (), working: str = ""
+    ) -> None:
+        self.value = value
+        self.name = name
+        self.sources = sources
+        self.working = working
+
+    @property
+    def span(self) -> Span | None:
+        return self.sources[0] if self.sources else None
+
+    def __str__(self) -> str:
+        return spell_number(self.value)
+
+    @property
+    def shown(self) -> str:
+        """`4 x 8 = 32`, or just the number."""
+        return f"{self.working} = {self}" if self.working else str(self)
+
+
+def quantity(value: Value | None) -> Quantity | None:
+    number = value and value.number
+    if value is None or number is None:
+        return None
+    whole = isinstance(number, float) and number.is_integer()
+    return Quantity(int(number) if whole else number, value.name.lstrip("-"), value.sources)
+
+
+def product(*factors: Quantity | None) -> Quantity | None:
+    """Unknown if any factor is. Factors of 1 that nobody wrote are left out of the working."""
+    if None in factors:
+        return None
+    known = [factor for factor in factors if factor and (factor.sources or factor.value != 1)]
+    if len(known) == 1:
+        return known[0]
+    return Quantity(
+        math.prod(factor.value for factor in known),
+        " x ".join(factor.name for factor in known),
+        tuple(span for factor in known for span in factor.sources),
+        " x ".join(str(factor) for factor in known),
+    )
+
+
+def total(value: Value | None) -> Quantity | None:
+    """The sum of a list of counts."""
+    numbers = counts(value)
+    if value is None or not numbers:
+        return None
+    return Quantity(sum(numbers), value.name, value.sources, " + ".join(map(str, numbers)))
+
+
+def counts(value: Value | None) -> list[int] | None:
+    """A list's items, if all are whole numbers and none is negative."""
+    if value is None:
+        return None
+    items = [item.data for item in value.children] if value.is_list else value.data
+    if isinstance(items, list) and all(type(item) is int and 0 <= item < 1e100 for item in items):
+        return items
+    return None
+
+
+def nearest_multiples(number: float, unit: float) -> list[int]:
+    below = int(number // unit * unit)
+    return [multiple for multiple in (below, below + int(unit)) if multiple > 0]
+
+
+def nearest_divisors(number: float, near: float) -> list[int]:
+    """The divisors of `number` just below and above `near`."""
+    start, reach = int(min(near, number)), 10_000
+    below = (n for n in range(start, max(start - reach, 0), -1) if number % n == 0)
+    above = (n for n in range(start + 1, min(start + reach, int(number)) + 1) if number % n == 0)
+    return [divisor for divisor in (next(below, 0), next(above, 0)) if divisor]

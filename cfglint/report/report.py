@@ -1,0 +1,54 @@
+"""What every format is made from."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from typing import NamedTuple
+
+from cfglint.findings.diagnostic import Diagnostic
+from cfglint.findings.finding import Severity
+from cfglint.project.walk import git_root
+from cfglint.spelling import counted, listed
+
+
+class Report(NamedTuple):
+    diagnostics: list[Diagnostic]  # those to show
+    hidden: list[Diagnostic]  # those below the lowest severity shown
+    files: int
+    colour: bool = False
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        found = f"Found {_tally(self.diagnostics)}" if self.diagnostics else "No faults found"
+        asides = list(self.remarks)
+        if self.hidden:
+            lowest = min(diagnostic.severity for diagnostic in self.hidden)
+            asides.append(f"{_tally(self.hidden)} not shown: use --min-severity {lowest}")
+        aside = f" ({'; '.join(asides)})" if asides else ""
+        return f"{found} in {counted(self.files, 'file')}{aside}."
+
+
+def _tally(diagnostics: list[Diagnostic]) -> str:
+    counts = Counter(diagnostic.severity for diagnostic in diagnostics)
+    return listed(counted(counts[level], str(level)) for level in reversed(Severity) if counts[level])
+
+
+def from_here(path: str) -> str:
+    return _relative(path, os.getcwd())
+
+
+def from_repository(path: str) -> str:
+    """As code hosts want it."""
+    return _relative(path, git_root(os.path.dirname(path)) or os.getcwd())
+
+
+def _relative(path: str, start: str) -> str:
+    same_drive = os.path.splitdrive(path)[0] == os.path.splitdrive(start)[0]
+    return (os.path.relpath(path, start) if same_drive else path).replace(os.sep, "/")
+
+
+def with_presets(diagnostic: Diagnostic) -> str:
+    presets = f" (in {listed(diagnostic.presets, most=4)})" if diagnostic.presets else ""
+    return diagnostic.message + presets

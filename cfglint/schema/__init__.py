@@ -1,0 +1,1 @@
+"""Which JSON Schema applies, validation, and errors mapped back to values."""

@@ -1,0 +1,87 @@
+"""A JSON Schema and where it came from. docs/extending.md lists the `x-` annotations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from cfglint.spelling import Names
+from cfglint.syntax.nodes import Span
+
+Json = dict[str, Any]
+
+_MOST_HOPS = 20
+
+
+class SchemaError(Exception):
+    """The schema itself is missing or unusable."""
+
+
+class Schema:
+    """`kind` is `user`, `code`, `defaults` or `shipped`; `origin` names it in messages."""
+
+    def __init__(
+        self,
+        document: Json,
+        kind: str,
+        origin: str,
+        *,
+        locate: Callable[[Any], Span | None] | None = None,
+        retrieve: Callable[[str], Any] | None = None,
+    ) -> None:
+        self.document = document
+        self.kind = kind
+        self.origin = origin
+        self.retrieve = retrieve  # reads a file that a `$ref` names
+        self._locate = locate
+        self._names: dict[int, Names] = {}
+
+    def declared_at(self, part: Json) -> Span | None:
+        """Where a key or block is declared."""
+        return self._locate(part["x-source"]) if self._locate and "x-source" in part else None
+
+    def resolve(self, part: Any) -> Any:
+        """Follow a bare `$ref` to `#/$defs/...`. Other references are left to jsonschema."""
+        for _ in range(_MOST_HOPS):
+            if not isinstance(part, dict) or "$ref" not in part or len(part) > 1:
+                break
+            found = self.document.get("$defs", {}).get(part["$ref"].removeprefix("#/$defs/"))
+            if found is None:
+                break
+            part = found
+        return part
+
+    def names_in(self, block: Json) -> Names:
+        if id(block) not in self._names:
+            self._names[id(block)] = Names(block.get("properties", ()))
+        return self._names[id(block)]
+
+    @cached_property
+    def places(self) -> dict[str, list[tuple[str, ...]]]:
+        """For each key name, the blocks that declare it, the shallowest first."""
+        found: dict[str, list[tuple[str, ...]]] = {}
+        seen: set[int] = set()
+        blocks: list[tuple[tuple[str, ...], Any]] = [((), self.document)]
+        for path, unresolved in blocks:
+            block = self.resolve(unresolved)
+            if isinstance(block, dict) and id(block) not in seen:
+                seen.add(id(block))
+                for name, part in block.get("properties", {}).items():
+                    found.setdefault(name, []).append(path)
+                    blocks.append(((*path, name), part))
+        return found
+
+    @cached_property
+    def validator(self) -> Any:
+        from jsonschema import Draft202012Validator, validators
+        from referencing import Registry, Resource
+        from referencing.jsonschema import DRAFT202012
+
+        def retrieve(uri: str) -> Resource[Any]:
+            if self.retrieve is None:
+                raise SchemaError(f"{uri} is not a local file")
+            return Resource.from_contents(self.retrieve(uri), DRAFT202012)
+
+        validator = validators.validator_for(self.document, Draft202012Validator)
+        return validator(self.document, registry=Registry(retrieve=retrieve))  # type: ignore[call-arg]

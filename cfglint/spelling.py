@@ -1,0 +1,109 @@
+"""Key names: their words, and which known name a stray one was meant to be."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+
+_LONGEST_NAME = 80
+_LOOSE_SEARCHES = 200  # each reads every name, so an unbounded number would be quadratic
+
+
+@lru_cache(maxsize=65536)
+def normal(key: str) -> str:
+    """A key without the differences of case and dashes."""
+    return key.lstrip("-").replace("-", "_").lower()
+
+
+@lru_cache(maxsize=65536)
+def words(name: str) -> tuple[str, ...]:
+    """The lower-case words of a snake, kebab or camel name."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return tuple(re.findall(r"[^\W_]+", spaced.lower()))
+
+
+def is_typo(written: str, meant: str) -> bool:
+    """Whether two names differ by one slip of the fingers, rather than in meaning."""
+    ours, theirs = words(written), words(meant)
+    if "".join(ours) == "".join(theirs):
+        return written != meant and len(written) > 3
+    if len(ours) != len(theirs) or len(meant) < 5:
+        return False
+    changed = [(a, b) for a, b in zip(ours, theirs, strict=True) if a != b]
+    return len(changed) == 1 and _is_slip(*changed[0])
+
+
+def _is_slip(ours: str, theirs: str) -> bool:
+    if re.sub(r"\d", "", ours) == re.sub(r"\d", "", theirs):
+        return False  # beta1 and beta2
+    if len(ours) == len(theirs):
+        at = [i for i in range(len(ours)) if ours[i] != theirs[i]]
+        if len(at) == 2 and at[1] == at[0] + 1:
+            return sorted(ours) == sorted(theirs) and len(ours) > 2
+        # Short words, and those with another first letter, are often words too: relu, gelu.
+        return len(at) == 1 and at[0] > 0 and len(ours) > 5
+    shorter, longer = sorted((ours, theirs), key=len)
+    return len(longer) > 3 and shorter in _deletions(longer) and shorter[0] == longer[0]
+
+
+def _deletions(text: str) -> Iterator[str]:
+    return (text[:i] + text[i + 1 :] for i in range(len(text)))
+
+
+def _fingerprints(name: str) -> set[str]:
+    joined = "".join(words(name))
+    return {joined, *_deletions(joined)} if len(joined) <= _LONGEST_NAME else set()
+
+
+class Names:
+    """A set of known names that suggests one in constant time."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = list(names)
+        self._loose_searches = 0
+
+    @cached_property
+    def _index(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for name in self.names:
+            for fingerprint in _fingerprints(name):
+                bucket = index.setdefault(fingerprint, [])
+                if len(bucket) < 8:
+                    bucket.append(name)
+        return index
+
+    def typos(self, written: str) -> list[str]:
+        """The names that `written` is one slip away from."""
+        near = {name for mark in _fingerprints(written) for name in self._index.get(mark, ())}
+        return sorted(name for name in near if is_typo(written, name))
+
+    def closest(self, written: str, cutoff: float = 0.75) -> str | None:
+        """The best guess, for a name that is already known to be wrong."""
+        if typos := self.typos(written):
+            return typos[0]
+        self._loose_searches += 1
+        if self._loose_searches > _LOOSE_SEARCHES or len(written) > _LONGEST_NAME:
+            return None
+        from difflib import get_close_matches
+
+        by_normal = {normal(name): name for name in self.names if name != written}
+        matches = get_close_matches(normal(written), by_normal, 1, cutoff)
+        return by_normal[matches[0]] if matches else None
+
+
+def did_you_mean(written: str, names: Iterable[str]) -> str | None:
+    meant = Names(names).closest(written, 0.6)
+    return f"did you mean `{meant}`?" if meant else None
+
+
+def listed(items: Iterable[object], joiner: str = "and", most: int = 6) -> str:
+    """`a, b and c`, cut short when long."""
+    names = [str(item) for item in items]
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1} more"]
+    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,1 @@
+"""Text to a tree of nodes with spans, and what a scalar means to each loader."""

@@ -1,0 +1,137 @@
+"""What a scalar means to each loader."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Any, Final, NamedTuple
+
+from cfglint.syntax.nodes import Scalar
+
+
+class _Unknown:
+    def __repr__(self) -> str:
+        return "UNKNOWN"
+
+
+UNKNOWN: Final = _Unknown()
+"""A value that cannot be told from the files."""
+
+
+class Loader(NamedTuple):
+    name: str
+    exponents: bool = False  # reads `1e-4` as a number
+    casts: bool = False  # the program turns text into the number that it expects
+    literals: bool = False  # text is evaluated as a Python literal where it is one
+
+
+# Nearly every program converts `1e-4` sooner or later, so an unknown loader is taken to.
+UNKNOWN_LOADER = Loader("unknown", exponents=True)
+LOADERS = {
+    loader.name: loader
+    for loader in (
+        UNKNOWN_LOADER,
+        Loader("pyyaml"),
+        Loader("pyyaml+cast", exponents=True, casts=True),
+        Loader("omegaconf", exponents=True),
+        Loader("yacs", exponents=True, literals=True),
+        Loader("json", exponents=True),
+    )
+}
+
+_WORDS: dict[str, bool | float | None] = {
+    spelling: meaning
+    for words, meaning in (
+        ("true yes on", True),
+        ("false no off", False),
+        ("null ~", None),
+    )
+    for word in words.split()
+    for spelling in (word, word.title(), word.upper())
+} | {"": None}
+_LONGEST_NUMBER = 400  # beyond any float, and short enough for int() to stay quick
+_DECIMAL = re.compile(r"[-+]?(?:0|[1-9][0-9_]*)")
+_FLOAT = re.compile(r"(?:[-+]?[0-9][0-9_]*\.[0-9_]*|\.[0-9][0-9_]*)(?:[eE][-+][0-9]+)?")
+_EXPONENT = re.compile(r"[-+]?[0-9]+(?:_[0-9]+)*(?:\.[0-9_]*)?[eE][-+]?[0-9]+")
+
+
+def read(scalar: Scalar, loader: Loader) -> Any:
+    """The Python value that the program gets."""
+    value = _read_plain(scalar.text, loader.exponents) if scalar.plain else scalar.text
+    return _literal(value) if loader.literals and isinstance(value, str) else value
+
+
+@lru_cache(maxsize=8192)
+def _read_plain(text: str, exponents: bool) -> Any:
+    """YAML 1.1, as PyYAML and its descendants read it."""
+    if text in _WORDS:
+        return _WORDS[text]
+    if text[0] not in "+-.0123456789":
+        return text
+    if len(text) > _LONGEST_NUMBER:
+        return UNKNOWN if re.fullmatch(r"[-+]?[\w.:]+", text) else text
+    digits = text.replace("_", "")
+    if _DECIMAL.fullmatch(text):
+        return int(digits)
+    if _FLOAT.fullmatch(text) or (exponents and _EXPONENT.fullmatch(text)):
+        return float(digits)
+    if re.fullmatch(r"[-+]?0[0-7_]+", text):
+        return int(digits, 8)
+    if re.fullmatch(r"[-+]?0(?:x_*[0-9a-fA-F][0-9a-fA-F_]*|b_*[01][01_]*)", text):
+        return int(digits, 0)
+    if re.fullmatch(r"[-+]?[1-9][0-9_]*(?::[0-5]?[0-9])+", text):
+        parts = reversed(digits.lstrip("+-").split(":"))
+        return (-1 if text[0] == "-" else 1) * sum(int(p) * 60**i for i, p in enumerate(parts))
+    if re.fullmatch(r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)", text):
+        return float(text.replace(".", ""))
+    return text
+
+
+def _literal(text: str) -> Any:
+    if len(text) > _LONGEST_NUMBER or not re.match(r"[-+.(\[\d]|None$|True$|False$", text):
+        return text
+    import ast
+    import warnings
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return _as_lists(ast.literal_eval(text))
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return text
+
+
+def _as_lists(value: Any) -> Any:
+    return [_as_lists(item) for item in value] if isinstance(value, tuple | list) else value
+
+
+def as_number(value: Any) -> int | float | None:
+    """The finite number that a value is or spells."""
+    if isinstance(value, str):
+        value = _read_plain(value.strip(), True) if not re.match(r"\s*0\d|.*:", value) else None
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    return value if abs(value) < 1e100 else None
+
+
+def is_unread_exponent(scalar: Scalar) -> bool:
+    """Whether this is a number, like `1e-4`, that PyYAML takes for text."""
+    text = scalar.text
+    return scalar.plain and bool(_EXPONENT.fullmatch(text)) and not _FLOAT.fullmatch(text)
+
+
+def spell_number(value: float) -> str:
+    """A number as every loader reads it, to six figures."""
+    if isinstance(value, int) or (value.is_integer() and abs(value) < 1e15):
+        return str(int(value))
+    if 1e-3 <= abs(value) < 1e6:
+        return f"{value:.6g}"
+    return with_dot_and_sign(re.sub(r"\.?0*e([-+])0?", r"e\1", f"{value:.5e}"))
+
+
+def with_dot_and_sign(number: str) -> str:
+    """`1e4` as `1.0e+4`: PyYAML wants both."""
+    mantissa, letter, exponent = re.split("([eE])", number)
+    dot = "" if "." in mantissa else ".0"
+    sign = "" if exponent[0] in "+-" else "+"
+    return f"{mantissa}{dot}{letter}{sign}{exponent}"

@@ -1,0 +1,1 @@
+"""Batch sizes, and the laws that tie them to devices and rates."""

@@ -1,0 +1,1 @@
+"""Benchmark files: their commands, patterns and outputs."""

@@ -1,0 +1,1 @@
+"""How the model and the work are spread over devices."""

@@ -1,0 +1,1 @@
+"""The file as written. These rules apply to any file."""

@@ -1,0 +1,1 @@
+"""Data only: dialects, their JSON Schemas, and tables. Installed as cfglint.schemas."""
