@@ -13,8 +13,8 @@ from cfglint.compose.values import Tree, Value
 from cfglint.dialects.dialect import Dialect
 from cfglint.findings.finding import Finding
 from cfglint.project.project import Project
+from cfglint.project.python_text import PythonText
 from cfglint.project.settings import COMMAND_LINE, Settings, UsageError
-from cfglint.python.text import PythonText
 from cfglint.schema.schema import Schema, SchemaError
 from cfglint.schema.user import UserSchemas, modeline
 from cfglint.schema.validate import Validation, Violation
@@ -40,7 +40,7 @@ class File:
 
     @cached_property
     def composition(self) -> Composition:
-        return compose(self.source, self.project)
+        return compose(self.source, self.project, self.settings)
 
     @property
     def dialect(self) -> Dialect:
@@ -77,7 +77,9 @@ class File:
             return None
         layer, name = named
         try:
-            return schemas.load(os.path.join(layer.folder, name), trusted=layer.origin == COMMAND_LINE)
+            return schemas.load(
+                os.path.join(layer.folder, name), trusted=layer.origin == COMMAND_LINE
+            )
         except SchemaError as error:
             raise UsageError(f"{layer.origin}: the schema {name} is unusable: {error}") from None
 

@@ -30,7 +30,11 @@ class FolderCheck:
         self.paths = paths
         self.crashes: list[str] = []
         settings = workspace.settings(self.folder)
-        self.checks: dict[str, list[tuple[Rule, Check]]] = {"File": [], "Config": [], "Siblings": []}
+        self.checks: dict[str, list[tuple[Rule, Check]]] = {
+            "File": [],
+            "Config": [],
+            "Siblings": [],
+        }
         for rule in workspace.rules.values():
             for view, check in rule.checks if settings.selects(rule.id) else ():
                 self.checks[view].append((rule, check))
@@ -43,9 +47,12 @@ class FolderCheck:
         diagnostics = [
             diagnose(finding, rule, severity, preset)
             for rule, severity, finding, preset in without_consequences(raised)
-            if not suppressor.covers(rule, finding.span) and not self._ignores(rule, finding.span.source.path)
+            if not suppressor.covers(rule, finding.span)
+            and not self._ignores(rule, finding.span.source.path)
         ]
-        suppressions = dict(entry for file in files for entry in self._suppressions(file, suppressor))
+        suppressions = dict(
+            entry for file in files for entry in self._suppressions(file, suppressor)
+        )
         return Outcome(diagnostics, suppressions, suppressor.used, self.crashes)
 
     def _open(self, paths: list[str]) -> Iterator[File]:

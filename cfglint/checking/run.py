@@ -30,7 +30,7 @@ def lint(paths: Iterable[str | os.PathLike[str]]) -> list[Diagnostic]:
     Raises UsageError for a missing path or bad settings, and RuntimeError if a rule crashes.
     """
     workspace = Workspace()
-    result = check(workspace, workspace.find(map(os.fspath, paths)))
+    result = check(workspace, workspace.find(os.fspath(path) for path in paths))
     if result.crashes:
         raise RuntimeError(result.crashes[0])
     return result.diagnostics

@@ -73,7 +73,10 @@ class Workspace:
         for path in paths:
             if os.path.isdir(path):
                 found += filter(self.is_config, self._files_in(path))
-            elif not os.path.lexists(path) and path not in self.project(os.path.dirname(path)).unsaved:
+            elif (
+                not os.path.lexists(path)
+                and path not in self.project(os.path.dirname(path)).unsaved
+            ):
                 raise UsageError(f"{os.path.relpath(path)} does not exist")
             elif not (force_exclude and self.settings_of(path).excludes(path)):
                 found.append(path)

@@ -7,7 +7,7 @@ import os
 from typing import Any, NoReturn
 
 from cfglint.checking.workspace import Workspace
-from cfglint.project.settings import FIELDS, UsageError
+from cfglint.project.settings import FLAGS, UsageError
 from cfglint.spelling import did_you_mean
 
 
@@ -28,7 +28,9 @@ class Parser(argparse.ArgumentParser):
     def read(self, arguments: list[str]) -> argparse.Namespace:
         # pre-commit passes file names without `--`, even those that start with a dash.
         arguments = [
-            os.path.join(".", text) if text.startswith("-") and "." in text and os.path.isfile(text) else text
+            os.path.join(".", text)
+            if text.startswith("-") and "." in text and os.path.isfile(text)
+            else text
             for text in arguments
         ]
         options, unknown = self.parse_known_intermixed_args(arguments)
@@ -44,6 +46,17 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--config", metavar="FILE", help="use this settings file")
         self.add_argument("--schema", metavar="FILE", help="validate against this JSON Schema")
         self.add_argument("--parser", choices=("auto", "ruamel"), help="ruamel: no fast path")
+        self.add_argument("--python", metavar="PATH", help="the environment whose libraries count")
+        self.add_argument(
+            "--no-cache", action="store_true", default=None, help="read all Python afresh"
+        )
+        self.add_argument(
+            "--set",
+            action="append",
+            metavar="KEY=VALUE",
+            help="override a value, as a launch would",
+        )
+        self.add_argument("--world-size", type=int, metavar="N", help="the launch's device count")
 
 
 def _split(text: str) -> list[str]:
@@ -52,7 +65,7 @@ def _split(text: str) -> list[str]:
 
 def workspace_for(options: argparse.Namespace) -> Workspace:
     given: dict[str, Any] = {name.replace("_", "-"): value for name, value in vars(options).items()}
-    flags = {name: value for name, value in given.items() if name in FIELDS and value is not None}
+    flags = {name: value for name, value in given.items() if name in FLAGS and value is not None}
     if "severity" in flags:
         flags["severity"] = dict(item.partition("=")[::2] for item in flags["severity"])
     return Workspace(flags, options.config)

@@ -8,10 +8,11 @@ from cfglint.compose.values import Tree
 from cfglint.dialects.dialect import dialect
 from cfglint.dialects.recognise import recognise, speaks_of_training
 from cfglint.project.project import Project
+from cfglint.project.settings import Settings
 from cfglint.syntax.nodes import Mapping, Source
 
 
-def compose(source: Source, project: Project) -> Composition:
+def compose(source: Source, project: Project, settings: Settings) -> Composition:
     documents = [document for document in source.documents if isinstance(document, Mapping)]
     composition = Composition(recognise(documents[0]) if documents else dialect("generic"))
     for document in documents:

@@ -21,7 +21,12 @@ def find_presets(root: Value, dialect: Dialect) -> list[tuple[Value, bool]]:
         found = [(value, True) for value in root.select(pattern) if pattern and value.is_mapping]
     else:
         found = list(_alike(root, 0))
-    merged = {id(base) for value, _ in found if isinstance(value.node, Mapping) for base in value.node.bases}
+    merged = {
+        id(base)
+        for value, _ in found
+        if isinstance(value.node, Mapping)
+        for base in value.node.bases
+    }
     return [(value, whole and id(value.node) not in merged) for value, whole in found]
 
 
@@ -29,7 +34,9 @@ def _alike(block: Value, depth: int) -> Iterator[tuple[Value, bool]]:
     node = block.node
     if not isinstance(node, Mapping) or depth >= _DEEPEST_GROUP:
         return
-    blocks = {name: child for name, (_, child) in node.entries.items() if isinstance(child, Mapping)}
+    blocks = {
+        name: child for name, (_, child) in node.entries.items() if isinstance(child, Mapping)
+    }
     runs = {name: child for name, child in blocks.items() if _is_run(name, child)}
     if not runs:
         return

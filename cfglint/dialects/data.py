@@ -22,6 +22,7 @@ def load(name: str) -> Any:
         return json.load(stream)
 
 
+@cache
 def names_in(folder: str) -> list[str]:
     files = os.listdir(os.path.join(FOLDER, folder))
     return sorted(name.removesuffix(".json") for name in files if name.endswith(".json"))

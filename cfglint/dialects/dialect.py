@@ -30,6 +30,12 @@ class Dialect:
         return self.name == "generic"
 
     @cached_property
+    def lineage(self) -> tuple[str, ...]:
+        """Its name, then those of the dialects that it extends."""
+        parent = self.fields.get("extends")
+        return (self.name, *(dialect(parent).lineage if parent else ()))
+
+    @cached_property
     def severities(self) -> dict[str, Severity]:
         return {rule: SEVERITIES[level] for rule, level in self.fields.get("severity", {}).items()}
 

@@ -63,7 +63,11 @@ def unused_finding(suppression: Suppression, rule: str, known: Collection[str]) 
     if rule not in known:
         return Finding(where, f"there is no rule `{rule}`", help=did_you_mean(rule, known))
     others = [name for name in suppression.rules if name != rule]
-    fix = Fix(names, "[" + ", ".join(others), True) if others else Fix(_with_margin(comment), "", True)
+    fix = (
+        Fix(names, "[" + ", ".join(others), True)
+        if others
+        else Fix(_with_margin(comment), "", True)
+    )
     return Finding(where, f"`{rule}` has nothing to report here", help="delete it", fix=fix)
 
 
@@ -95,7 +99,9 @@ def _is_text(source: Source, offset: int) -> bool:
     scalar = source.scalar_at(offset)
     if scalar is None:
         return False
-    on_block_header = source.text[scalar.start] in "|>" and scalar.line == source.position(offset)[0]
+    on_block_header = (
+        source.text[scalar.start] in "|>" and scalar.line == source.position(offset)[0]
+    )
     return not on_block_header
 
 

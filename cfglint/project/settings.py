@@ -101,7 +101,11 @@ FIELDS: dict[str, Reader] = {
     "schema": TEXT,
     "schemas": _by_glob(TEXT),
     "defaults-file": TEXT,
+    "python": TEXT,
+    "no-cache": expect(bool, "true or false"),
 }
+# These describe one launch, so a settings file cannot hold them.
+FLAGS = FIELDS | {"set": list_of(TEXT), "world-size": expect(int, "a whole number")}
 
 
 class Layer:
@@ -111,7 +115,9 @@ class Layer:
         self.folder = folder
         self.origin = origin
         try:
-            self.values: dict[str, Any] = record(FIELDS)(values, "")
+            self.values: dict[str, Any] = record(FLAGS if origin == COMMAND_LINE else FIELDS)(
+                values, ""
+            )
         except UsageError as error:
             raise UsageError(f"{origin}: {error}") from None
 
@@ -181,7 +187,9 @@ class Settings:
 def rules_named(layer: Layer) -> list[str]:
     values = layer.values
     lists = [values.get(name, ()) for name in ("select", "ignore", "severity")]
-    return [rule for rules in (*lists, *values.get("per-file-ignores", {}).values()) for rule in rules]
+    return [
+        rule for rules in (*lists, *values.get("per-file-ignores", {}).values()) for rule in rules
+    ]
 
 
 def settings_in(folder: str) -> Layer | None:

@@ -39,7 +39,9 @@ class Member:
     @cached_property
     def aliases(self) -> list[Opaque]:
         blocks = [self.root.node, *(child.node for child in self.root.children)]
-        return [base for node in blocks if isinstance(node, Mapping) for base in unknown_bases(node)]
+        return [
+            base for node in blocks if isinstance(node, Mapping) for base in unknown_bases(node)
+        ]
 
     @cached_property
     def workers(self) -> Quantity | None:
@@ -61,7 +63,9 @@ class Member:
     def batch(self) -> Quantity | None:
         if self.figures.has("global_batch"):
             return self.written_batch
-        steps = Quantity(1) if self.accumulation_splits_batch else self.figures.factor("accumulation")
+        steps = (
+            Quantity(1) if self.accumulation_splits_batch else self.figures.factor("accumulation")
+        )
         return product(self.workers, self.micro, steps)
 
     @property
@@ -72,7 +76,9 @@ class Member:
 
     @cached_property
     def scale(self) -> tuple[float | None, ...]:
-        return tuple(map(_number, (self.workers, self.micro, self.accumulation, self.written_batch)))
+        return tuple(
+            map(_number, (self.workers, self.micro, self.accumulation, self.written_batch))
+        )
 
     @cached_property
     def leaves(self) -> dict[str, frozenset[Hashable]]:
@@ -161,7 +167,11 @@ def _class_of(path: tuple[str, ...], dialect: Dialect) -> str:
         return data.word_list(name).union(dialect.fields.get("words", {}).get(name, ()))
 
     is_run_name = last == ("name",) and (len(path) == 1 or "run" in every)
-    if is_run_name or every & vocabulary("cosmetic") or vocabulary("cosmetic_endings") & {*last[-1:]}:
+    if (
+        is_run_name
+        or every & vocabulary("cosmetic")
+        or vocabulary("cosmetic_endings") & {*last[-1:]}
+    ):
         return "cosmetic"
     if vocabulary("schedule") & set(last) or {"min", "lr"} <= set(last):
         return "schedule"

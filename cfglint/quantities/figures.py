@@ -49,7 +49,11 @@ class Figures(Roles):
         if value is None or not split:
             return None
         # Under a vague name such a list may hold device numbers or split points instead.
-        is_rising = len(split) > 1 and split == sorted(split) and (split[0] == 0 or len(set(split)) == len(split))
+        is_rising = (
+            len(split) > 1
+            and split == sorted(split)
+            and (split[0] == 0 or len(set(split)) == len(split))
+        )
         return None if is_rising and "layers" not in words(value.name) else split
 
     @cached_property

@@ -80,7 +80,9 @@ def _poll(voters: list[Member]) -> dict[Law, Vote]:
 def _decide(scaling: Scaling, poll: dict[Law, Vote], support: Counter[Law]) -> Scaling:
     """The largest group wins, then the law that the other families keep."""
     strength = {
-        law: (len(result.agreeing), support[law]) for law, result in poll.items() if result.has_quorum
+        law: (len(result.agreeing), support[law])
+        for law, result in poll.items()
+        if result.has_quorum
     }
     best = [law for law in strength if strength[law] == max(strength.values())]
     if len({frozenset(poll[law].agreeing) for law in best}) != 1:

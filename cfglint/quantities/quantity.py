@@ -36,7 +36,7 @@ class Quantity:
 
 
 def quantity(value: Value | None) -> Quantity | None:
-    number = value and value.number
+    number = value.number if value else None
     if value is None or number is None:
         return None
     whole = isinstance(number, float) and number.is_integer()

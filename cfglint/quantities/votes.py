@@ -104,7 +104,9 @@ def _all_agree(values: list[float]) -> bool:
 def settle_accumulation(families: list[list[Member]]) -> None:
     """Decide whether accumulation multiplies the batch key, or only splits it up."""
     members = [member for family in families for member in family if member.accumulation]
-    if not all(m.micro and m.accumulation and m.micro.value % m.accumulation.value == 0 for m in members):
+    if not all(
+        m.micro and m.accumulation and m.micro.value % m.accumulation.value == 0 for m in members
+    ):
         return
 
     def agreement(splits: bool) -> int:

@@ -39,8 +39,8 @@ def _command(found: Diagnostic) -> str:
     properties["title"] = f"cfglint ({found.rule})"
     # The log shows only the message, so it repeats the place.
     lines = [one_line(found, path)] + [
-        safe(f"  {from_repository(other.path)}:{other.line}: {other.message or other.excerpt.strip()}")
-        for other in found.related[:5]
+        safe(f"  {from_repository(at.path)}:{at.line}: {at.message or at.excerpt.strip()}")
+        for at in found.related[:5]
     ]
     listing = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items())
     return f"::{_LEVELS[found.severity]} {listing}::{'%0A'.join(map(_escaped, lines))}"

@@ -32,7 +32,9 @@ class Report(NamedTuple):
 
 def _tally(diagnostics: list[Diagnostic]) -> str:
     counts = Counter(diagnostic.severity for diagnostic in diagnostics)
-    return listed(counted(counts[level], str(level)) for level in reversed(Severity) if counts[level])
+    return listed(
+        counted(counts[level], str(level)) for level in reversed(Severity) if counts[level]
+    )
 
 
 def from_here(path: str) -> str:

@@ -18,5 +18,5 @@ def schema_for(config: Composed, project: Project, settings: Settings) -> Schema
 
 @cache
 def shipped_schema(dialect: Dialect) -> Schema | None:
-    name = dialect.fields.get("schema")
+    name = next((name for name in dialect.lineage if name in data.names_in("keys")), None)
     return Schema(data.load(f"keys/{name}"), "shipped", dialect.title) if name else None

@@ -6,6 +6,7 @@ jsonschema is slow to import and to run, so it is given only what does not plain
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from cfglint.compose.values import Value
@@ -14,7 +15,7 @@ from cfglint.syntax.nodes import Mapping, Scalar, Sequence
 from cfglint.syntax.scalars import UNKNOWN, as_number
 
 _WALKED = frozenset(("type", "properties", "additionalProperties", "required", "items"))
-_BOUNDS = {
+_BOUNDS: dict[str, Callable[[float, float], bool]] = {
     "minimum": lambda number, bound: number >= bound,
     "maximum": lambda number, bound: number <= bound,
     "exclusiveMinimum": lambda number, bound: number > bound,

@@ -121,7 +121,9 @@ class TreeBuilder:
         if closed.opaque:
             node = Opaque(self.source, node.start, node.end)
         if closed.anchor is not None:
-            self._define(closed.anchor, _Anchor(node, self._count - closed.first, closed.height + 1))
+            self._define(
+                closed.anchor, _Anchor(node, self._count - closed.first, closed.height + 1)
+            )
         if self._stack and self._stack[-1].height <= closed.height:
             self._stack[-1].height = closed.height + 1
         self._add(node, node.start, node.end)

@@ -39,7 +39,7 @@ LOADERS = {
     )
 }
 
-_WORDS: dict[str, bool | float | None] = {
+_WORDS: dict[str, bool | None] = {
     spelling: meaning
     for words, meaning in (
         ("true yes on", True),
@@ -48,7 +48,8 @@ _WORDS: dict[str, bool | float | None] = {
     )
     for word in words.split()
     for spelling in (word, word.title(), word.upper())
-} | {"": None}
+}
+_WORDS[""] = None
 _LONGEST_NUMBER = 400  # beyond any float, and short enough for int() to stay quick
 _DECIMAL = re.compile(r"[-+]?(?:0|[1-9][0-9_]*)")
 _FLOAT = re.compile(r"(?:[-+]?[0-9][0-9_]*\.[0-9_]*|\.[0-9][0-9_]*)(?:[eE][-+][0-9]+)?")

@@ -17,7 +17,9 @@ class PythonText:
 
     @cached_property
     def sources(self) -> dict[str, bytes]:
-        return {path: self.project.read(path) for path in self.project.files if path.endswith(".py")}
+        return {
+            path: self.project.read(path) for path in self.project.files if path.endswith(".py")
+        }
 
     def containing(self, text: str) -> list[str]:
         needle = text.encode(errors="replace")

@@ -1,0 +1,1 @@
+"""What a change does: findings and values against an earlier revision."""

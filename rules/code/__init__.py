@@ -1,0 +1,1 @@
+"""Configs against the Python that reads them."""

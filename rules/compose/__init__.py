@@ -1,0 +1,1 @@
+"""What goes wrong between files: includes, Hydra and interpolation."""

@@ -1,0 +1,1 @@
+"""Keys that exclude or need each other."""

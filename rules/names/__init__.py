@@ -1,0 +1,1 @@
+"""Names and folders left over from the config that was copied."""
