@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from cfglint.findings.finding import Finding, Severity
@@ -16,13 +17,15 @@ Check = Callable[[Any], Iterable[Finding]]
 
 _VIEWS = ("File", "Config", "Siblings")
 _ENTRY_POINT = "cfglint.rules"
+_LOCAL_PACKAGE = "cfglint_local_rules"
 
 
 class Rule:
     def __init__(self, id: str, severity: Severity, check: Check) -> None:
         self.id = id
         self.severity = severity
-        self.family = check.__module__.split(".")[-2] if "." in check.__module__ else "plugins"
+        is_ours = check.__module__.startswith("cfglint.rules.")
+        self.family = check.__module__.split(".")[-2] if is_ours else "plugins"
         self.checks: list[tuple[str, Check]] = []
         self._docstring = check.__doc__ or id
         self.also(check)
@@ -48,6 +51,7 @@ class Rule:
 
 
 _rules: dict[str, Rule] = {}
+_local: set[str] = set()  # the ids that `--rules` brought
 
 
 def rule(id: str, severity: Severity) -> Callable[[Check], Rule]:
@@ -65,6 +69,35 @@ def rule(id: str, severity: Severity) -> Callable[[Check], Rule]:
 def all_rules() -> dict[str, Rule]:
     _load()
     return dict(sorted(_rules.items()))
+
+
+def use_local_rules(folder: str | None) -> None:
+    """Run the Python in a folder, whose rules replace those of any earlier one.
+
+    Only a flag may lead here: settings come with the repository, which may be a stranger's.
+    """
+    _load()
+    while _local:
+        del _rules[_local.pop()]
+    if folder is None:
+        return
+    modules = list(_modules(folder, _LOCAL_PACKAGE)) if os.path.isdir(folder) else []
+    if not modules:
+        raise UsageError(f"--rules: {folder} is not a folder with Python files in it")
+    for name in [name for name in sys.modules if name.startswith(_LOCAL_PACKAGE)]:
+        del sys.modules[name]
+    # A package of our own making lets the files import each other, and shadow nothing.
+    package = sys.modules[_LOCAL_PACKAGE] = ModuleType(_LOCAL_PACKAGE)
+    package.__path__ = [os.path.abspath(folder)]
+    before = set(_rules)
+    for module in modules:
+        try:
+            import_module(module)
+        except Exception as error:
+            path = os.path.join(folder, *module.split(".")[1:]) + ".py"
+            raise UsageError(f"{path} failed to load: {type(error).__name__}: {error}") from None
+        finally:
+            _local.update(_rules.keys() - before)
 
 
 @cache
@@ -85,7 +118,7 @@ def _load() -> None:
 def _modules(folder: str, package: str) -> Iterator[str]:
     for entry in sorted(os.listdir(folder)):
         name, suffix = os.path.splitext(entry)
-        if suffix == ".py" and name[0] != "_":
+        if suffix == ".py" and name[0] not in "_.":
             yield f"{package}.{name}"
         elif os.path.isfile(os.path.join(folder, entry, "__init__.py")):
             yield from _modules(os.path.join(folder, entry), f"{package}.{entry}")

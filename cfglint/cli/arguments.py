@@ -6,6 +6,7 @@ import argparse
 import os
 from typing import Any, NoReturn
 
+from cfglint.checking.registry import use_local_rules
 from cfglint.checking.workspace import Workspace
 from cfglint.project.settings import FLAGS, UsageError
 from cfglint.spelling import did_you_mean
@@ -42,7 +43,13 @@ class Parser(argparse.ArgumentParser):
     def add_list(self, flag: str, metavar: str, help: str) -> None:
         self.add_argument(flag, metavar=metavar, help=help, action="extend", type=_split)
 
+    def add_rules_flag(self) -> None:
+        self.add_argument(
+            "--rules", metavar="DIR", help="also load the Python rules in this folder"
+        )
+
     def add_settings_flags(self) -> None:
+        self.add_rules_flag()
         self.add_argument("--config", metavar="FILE", help="use this settings file")
         self.add_argument("--schema", metavar="FILE", help="validate against this JSON Schema")
         self.add_argument("--parser", choices=("auto", "ruamel"), help="ruamel: no fast path")
@@ -68,4 +75,5 @@ def workspace_for(options: argparse.Namespace) -> Workspace:
     flags = {name: value for name, value in given.items() if name in FLAGS and value is not None}
     if "severity" in flags:
         flags["severity"] = dict(item.partition("=")[::2] for item in flags["severity"])
+    use_local_rules(options.rules)
     return Workspace(flags, options.config)

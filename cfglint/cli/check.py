@@ -15,6 +15,8 @@ from cfglint.report.report import Report
 
 _EPILOG = """other commands:
   cfglint explain [RULE]      list the rules, or describe one
+  cfglint show FILE           print a config as the program will get it
+  cfglint schema FILE         print the JSON Schema that applies to a config
 
 exit status: 0 nothing to report, 1 findings, 2 bad usage or a failure of cfglint"""
 

@@ -4,108 +4,66 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from cfglint.findings.finding import SEVERITIES, Severity
+from cfglint.project.readers import (
+    TEXT,
+    Reader,
+    by_glob,
+    count,
+    expect,
+    glob,
+    list_of,
+    one_of,
+    phrase,
+    record,
+    records,
+    table_of,
+)
+from cfglint.project.readers import UsageError as UsageError
+from cfglint.project.readers import require_known as require_known
 from cfglint.project.walk import is_inside, patterns
-from cfglint.spelling import did_you_mean, listed
 
 VERSION = 1
 COMMAND_LINE = "the command line"
 
 
-class UsageError(Exception):
-    """Bad arguments or settings. The message says how to mend them."""
-
-
-Reader = Callable[[Any, str], Any]
-
-
-def expect(kind: type | tuple[type, ...], description: str) -> Reader:
-    def read(value: Any, name: str) -> Any:
-        if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
-            raise UsageError(f"`{name}` must be {description}, not {value!r}")
-        return value
-
-    return read
-
-
-def list_of(item: Reader) -> Reader:
-    return lambda value, name: [item(entry, name) for entry in expect(list, "a list")(value, name)]
-
-
-def table_of(item: Reader) -> Reader:
-    def read(value: Any, name: str) -> dict[str, Any]:
-        table = expect(dict, "a table")(value, name)
-        return {key: item(entry, f"{name}.{key}") for key, entry in table.items()}
-
-    return read
-
-
-def one_of(choices: dict[Any, Any]) -> Reader:
-    def read(value: Any, name: str) -> Any:
-        if not isinstance(value, str | int) or value not in choices:
-            raise UsageError(f"`{name}` must be {listed(choices, 'or')}, not {value!r}")
-        return choices[value]
-
-    return read
-
-
-def record(fields: dict[str, Reader], required: Iterable[str] = ()) -> Reader:
-    def read(value: Any, name: str) -> dict[str, Any]:
-        table, prefix = expect(dict, "a table")(value, name), f"{name}." if name else ""
-        require_known(table, fields, "setting", prefix)
-        if missing := [key for key in required if key not in table]:
-            raise UsageError(f"`{name}` needs `{missing[0]}`")
-        return {key: fields[key](entry, prefix + key) for key, entry in table.items()}
-
-    return read
-
-
-def require_known(names: Iterable[str], known: Iterable[str], noun: str, prefix: str = "") -> None:
-    known = list(known)
-    for name in names:
-        if name not in known:
-            hint = did_you_mean(name, known)
-            raise UsageError(f"unknown {noun} `{prefix}{name}`" + (f"; {hint}" if hint else ""))
-
-
-def _glob(value: Any, name: str) -> Any:
-    try:
-        patterns([TEXT(value, name)])
-    except ValueError:
-        raise UsageError(f"`{name}` has a pattern that cannot be read: {value!r}") from None
-    return value
-
-
-def _by_glob(item: Reader) -> Reader:
-    return lambda value, name: {
-        _glob(pattern, name): entry for pattern, entry in table_of(item)(value, name).items()
-    }
-
-
-TEXT = expect(str, "text")
 _SEVERITY = one_of(SEVERITIES)
+_LAW = one_of({law: law for law in ("constant", "linear", "sqrt", "per-worker")})
+_MODEL = record(dict.fromkeys(("layers", "decoder_layers", "width", "heads", "patch"), count))
 FIELDS: dict[str, Reader] = {
     "version": one_of({VERSION: VERSION}),
     "select": list_of(TEXT),
     "ignore": list_of(TEXT),
-    "exclude": list_of(_glob),
-    "per-file-ignores": _by_glob(list_of(TEXT)),
+    "exclude": list_of(glob),
+    "per-file-ignores": by_glob(list_of(TEXT)),
     "severity": table_of(_SEVERITY),
     "min-severity": _SEVERITY,
     "fail-on": _SEVERITY,
     "parser": one_of({"auto": "auto", "ruamel": "ruamel"}),
     "schema": TEXT,
-    "schemas": _by_glob(TEXT),
+    "schemas": by_glob(TEXT),
     "defaults-file": TEXT,
     "python": TEXT,
     "no-cache": expect(bool, "true or false"),
+    "baseline": phrase,
+    "spellings": table_of(list_of(phrase)),
+    "models": table_of(_MODEL),
+    "machines": table_of(count),
+    "scaling": records(
+        {"law": _LAW, "reference": phrase, "files": list_of(glob), "presets": list_of(phrase)},
+        required=("law", "reference"),
+    ),
+    "invariants": records(
+        {"check": phrase, "message": phrase, "files": list_of(glob), "severity": _SEVERITY},
+        required=("check",),
+    ),
 }
 # These describe one launch, so a settings file cannot hold them.
-FLAGS = FIELDS | {"set": list_of(TEXT), "world-size": expect(int, "a whole number")}
+FLAGS = FIELDS | {"set": list_of(TEXT), "world-size": count}
 
 
 class Layer:
@@ -165,9 +123,9 @@ class Settings:
 
     def ignores(self, rule: str, path: str) -> bool:
         return not self.selects(rule) or any(
-            rule in rules and layer.matches([glob], path)
+            rule in rules and layer.matches([pattern], path)
             for layer, table in self.each("per-file-ignores")
-            for glob, rules in table.items()
+            for pattern, rules in table.items()
         )
 
     def excludes(self, path: str) -> bool:
@@ -176,8 +134,8 @@ class Settings:
     def schema_for(self, path: str) -> tuple[Layer, str] | None:
         """The schema that the user names for a file; of several patterns, the last wins."""
         for layer in self.layers:
-            for glob, schema in reversed(layer.values.get("schemas", {}).items()):
-                if layer.matches([glob], path):
+            for pattern, schema in reversed(layer.values.get("schemas", {}).items()):
+                if layer.matches([pattern], path):
                     return layer, schema
             if "schema" in layer.values:
                 return layer, layer.values["schema"]
