@@ -59,8 +59,8 @@ class TreeBuilder:
         source.documents = []
         self.duplicates: list[Duplicate] = []
         self.undefined_aliases: list[Opaque] = []
-        self.anchors: dict[str, Node] = {}
-        self.repeated_anchors: list[tuple[str, Node, Node]] = []
+        self.anchors: dict[str, Span] = {}  # where each `&name` is first written
+        self.repeated_anchors: list[tuple[str, Span, Span]] = []
         self.texts: list[Span] = []  # quoted and block scalars, even if the parser then fails
         self.has_nested_braces = False
         self._defined: dict[str, _Anchor] = {}
@@ -130,9 +130,11 @@ class TreeBuilder:
 
     def _define(self, name: str, anchor: _Anchor) -> None:
         if name in self._defined:
-            self.repeated_anchors.append((name, anchor.node, self._defined[name].node))
+            earlier = _anchor_of(self._defined[name].node, name)
+            self.repeated_anchors.append((name, _anchor_of(anchor.node, name), earlier))
         self._defined[name] = anchor
-        self.anchors.setdefault(name, anchor.node)
+        if name not in self.anchors:
+            self.anchors[name] = _anchor_of(anchor.node, name)
 
     def _add(self, node: Node, start: int, end: int) -> None:
         if self._count > MAX_NODES:
@@ -164,6 +166,13 @@ class TreeBuilder:
             self.has_nested_braces = True
         text = node.text if isinstance(node, Scalar) else self.source.text[start:end]
         return Scalar(self.source, start, end, text, False)
+
+
+def _anchor_of(node: Node, name: str) -> Span:
+    """The `&name` at the start of a node, or shortly before it."""
+    mark = f"&{name}"
+    at = node.source.text.rfind(mark, max(node.start - 200 - len(mark), 0), node.start + len(mark))
+    return Span(node.source, at, at + len(mark)) if at >= 0 else node
 
 
 def _apply_merge_keys(mapping: Mapping) -> None:

@@ -30,14 +30,14 @@ class Fault(NamedTuple):
 
 def explain(source: Source, error: ParseError) -> Fault:
     offset = min(error.offset, len(source.text))
-    cause = _pasted_text(source, offset) or _cause(source, error, offset)
+    cause = pasted_text(source, offset) or _cause(source, error, offset)
     return Fault("syntax", *cause)
 
 
 _Cause = tuple[Span, str, str | None]
 
 
-def _pasted_text(source: Source, offset: int) -> _Cause | None:
+def pasted_text(source: Source, offset: int) -> _Cause | None:
     if marker := re.search(r"(?m)^(?:<{7}|>{7})(?: .*)?\r?$|^={7}\r?$", source.text):
         span = source.line_at(marker.start())
         return span, "a merge conflict was left in the file", "keep one side and delete the markers"
@@ -54,6 +54,14 @@ def _cause(source: Source, error: ParseError, offset: int) -> _Cause:
     here = Span(source, offset, min(offset + 1, line.end))
     opened = offset if error.opened is None else error.opened
     indent = line.written[: len(line.written) - len(line.written.lstrip())]
+    if "characters are not allowed" in problem:
+        code = f"U+{ord(text[offset : offset + 1] or ' '):04X}"
+        return here, f"YAML does not allow the character {code}", "delete it"
+    if re.search("an (alias|anchor)", error.context):
+        word = re.match(r"\S*", text[opened : line.end])
+        name = Span(source, opened, opened + (word.end() if word else 1))
+        mend = "put it in quotes if it is text; a name takes letters, digits, - and _"
+        return name, f"{name.written} is read as an anchor or alias, and is no valid one", mend
     if "flow" in error.context and text[opened : opened + 1] in ("[", "{") and opened < offset:
         return _in_brackets(source, opened, here)
     if "\t" in indent:

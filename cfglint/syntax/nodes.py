@@ -17,6 +17,7 @@ class Source:
         self.path = path
         self.text = text
         self.bom = bom
+        self.is_json = path[-5:].lower() == ".json"
         self.documents: list[Node] = []
 
     @cached_property

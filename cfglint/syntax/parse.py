@@ -15,7 +15,7 @@ from cfglint.syntax.yaml_events import read_with_libyaml, read_with_ruamel
 
 MAX_BYTES = 10 * 2**20
 
-_TEMPLATE_MARK = r"(?<![$\w'\"])\{(?:\{|%|#\s)"
+_TEMPLATE_MARK = r"(?<![$\w'\"])\{(?:\{|%|#\s)|<%"
 
 
 class Parsed:
@@ -26,7 +26,8 @@ class Parsed:
         self.tree = TreeBuilder(source)
         self.fault = fault
         self.refusal: Fault | None = None  # read here, but the usual loader stops at it
-        self.template = False
+        self.comment: Fault | None = None  # the first in a JSON file, which only Hjson allows
+        self.template = False  # or JSON Lines: anything that is not meant to load as it stands
 
 
 def parse_file(path: str, parser: str = "auto") -> Parsed:
@@ -64,16 +65,62 @@ def refused(path: str, kind: str, message: str, mend: str | None = None) -> Pars
 
 
 def parse_text(source: Source, parser: str = "auto") -> Parsed:
+    if source.is_json:
+        return _parse_json(source)
     import yaml
 
     fast = parser == "auto" and yaml.__with_libyaml__
     parsed = _attempt(source, read_with_libyaml if fast else read_with_ruamel)
     if fast and parsed.fault and parsed.fault.kind == "syntax":
         lenient = _attempt(source, read_with_ruamel)
-        if not lenient.fault:
-            lenient.refusal = parsed.fault
+        # To ruamel.yaml a bare glob such as *.py is an alias.
+        stopped = parsed.fault.span.start
+        misread = any(alias.start == stopped for alias in lenient.tree.undefined_aliases)
+        if not lenient.fault and not misread:
+            lenient.refusal = None if lenient.template else parsed.fault
             return lenient
+        parsed.tree = TreeBuilder(source)
     return parsed
+
+
+def separating_tab(source: Source) -> Fault | None:
+    """A tab between the parts of a line: libyaml takes it, and `yaml.safe_load` does not."""
+    if "\t" not in source.text or not re.search(r"(?m)^[^#\n\t]*\t", source.text):
+        return None
+    import yaml
+
+    try:
+        for _ in yaml.scan(source.text, yaml.SafeLoader):
+            pass
+    except yaml.MarkedYAMLError as error:
+        at = error.problem_mark.index if error.problem_mark else 0
+        if source.text.startswith("\t", at):
+            message = "a tab stands where YAML wants a space"
+            return Fault("syntax", Span(source, at, at + 1), message, "use spaces")
+    return None
+
+
+def _parse_json(source: Source) -> Parsed:
+    from cfglint.syntax.json_events import JsonError, JsonReader, NotOneDocument
+
+    parsed = Parsed(source)
+    reader = JsonReader(parsed.tree)
+    try:
+        reader.read()
+    except LimitExceeded as error:
+        return Parsed(source, _limit(source, error))
+    except JsonError as error:
+        return Parsed(source, error.fault)
+    except NotOneDocument:
+        parsed = Parsed(source)
+        parsed.template = True
+    else:
+        parsed.refusal, parsed.comment = reader.trailing_comma, reader.comment
+    return parsed
+
+
+def _limit(source: Source, error: LimitExceeded) -> Fault:
+    return Fault("limit", Span(source, error.offset, error.offset + 1), str(error))
 
 
 def _attempt(source: Source, read: Callable[[TreeBuilder], None]) -> Parsed:
@@ -84,7 +131,7 @@ def _attempt(source: Source, read: Callable[[TreeBuilder], None]) -> Parsed:
             return parsed
         parsed.template = True
     except LimitExceeded as error:
-        parsed.fault = Fault("limit", Span(source, error.offset, error.offset + 1), str(error))
+        parsed.fault = _limit(source, error)
     except ParseError as error:
         parsed.template = _is_template(parsed.tree, error.offset)
         parsed.fault = None if parsed.template else explain(source, error)

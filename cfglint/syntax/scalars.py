@@ -58,7 +58,8 @@ _EXPONENT = re.compile(r"[-+]?[0-9]+(?:_[0-9]+)*(?:\.[0-9_]*)?[eE][-+]?[0-9]+")
 
 def read(scalar: Scalar, loader: Loader) -> Any:
     """The Python value that the program gets."""
-    value = _read_plain(scalar.text, loader.exponents) if scalar.plain else scalar.text
+    exponents = loader.exponents or scalar.source.is_json
+    value = _read_plain(scalar.text, exponents) if scalar.plain else scalar.text
     return _literal(value) if loader.literals and isinstance(value, str) else value
 
 
@@ -117,8 +118,10 @@ def as_number(value: Any) -> int | float | None:
 
 def is_unread_exponent(scalar: Scalar) -> bool:
     """Whether this is a number, like `1e-4`, that PyYAML takes for text."""
+    if not scalar.plain or scalar.source.is_json:
+        return False
     text = scalar.text
-    return scalar.plain and bool(_EXPONENT.fullmatch(text)) and not _FLOAT.fullmatch(text)
+    return bool(_EXPONENT.fullmatch(text)) and not _FLOAT.fullmatch(text)
 
 
 def spell_number(value: float) -> str:

@@ -1,0 +1,104 @@
+import re
+from collections.abc import Iterator
+
+from cfglint import File, Finding, Fix, Severity, rule
+from cfglint.syntax.builder import Duplicate
+from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence, Span
+from cfglint.syntax.scalars import UNKNOWN_LOADER, read
+
+_COMMENT_KEY = re.compile(r"$|//|#|[_$]*comments?_*$", re.IGNORECASE)
+_LONGEST_SHOWN = 40
+
+
+@rule("duplicate-key", Severity.ERROR)
+def duplicate_key(file: File) -> Iterator[Finding]:
+    """A mapping must not hold a key twice.
+
+    PyYAML and Python's json keep the last value without a word, and OmegaConf and DeepSpeed refuse
+    the file. With the same value it is a warning, since whoever edits the first one changes
+    nothing. Overriding a key that `<<` merged in is fine. A repeated `<<` is a note: PyYAML applies
+    both, and other loaders refuse it.
+
+    Bad:
+
+        lr: 0.001
+        epochs: 90
+        lr: 0.01
+
+    Good:
+
+        lr: 0.01
+        epochs: 90
+    """
+    for duplicate in file.parsed.tree.duplicates:
+        key, value, earlier_key, earlier_value = duplicate
+        if not _same(key, earlier_key) or (file.source.is_json and _COMMENT_KEY.match(key.text)):
+            continue  # `1` and "1" are two keys, and JSON has no other way to write a comment
+        if key.text == "<<" and key.plain:
+            yield Finding(
+                key,
+                "this mapping has a second `<<`, which only some loaders apply",
+                help="write `<<: [*a, *b]`, where the earlier anchor wins",
+                related=[(earlier_key, "the first")],
+                severity=Severity.NOTE,
+            )
+        elif _same(value, earlier_value):
+            yield Finding(
+                key,
+                f"`{key.text}` is set twice, to the same value",
+                help="delete one of them",
+                related=[(earlier_key, "first set here")],
+                severity=Severity.WARNING,
+                fix=_deletion(duplicate),
+            )
+        else:
+            now, before = _short(value), _short(earlier_value)
+            change = f"{now} replaces {before}" if now and before else "the first value is lost"
+            yield Finding(
+                key,
+                f"`{key.text}` is set twice: {change}",
+                help="merge the two blocks" if isinstance(value, Mapping) else "keep only one",
+                related=[(earlier_key, "first set here")],
+            )
+
+
+def _short(node: Node) -> str | None:
+    if not isinstance(node, Scalar) or node.end - node.start > _LONGEST_SHOWN:
+        return None
+    return None if "\n" in node.written else node.written or "null"
+
+
+def _same(one: Node, other: Node) -> bool:
+    if isinstance(one, Scalar) and isinstance(other, Scalar):
+        if (one.text, one.plain) == (other.text, other.plain):
+            return True
+        ours, theirs = read(one, UNKNOWN_LOADER), read(other, UNKNOWN_LOADER)
+        return type(ours) is type(theirs) and ours == theirs
+    if isinstance(one, Sequence) and isinstance(other, Sequence):
+        return len(one.items) == len(other.items) and all(map(_same, one.items, other.items))
+    if isinstance(one, Mapping) and isinstance(other, Mapping):
+        return one.entries.keys() == other.entries.keys() and all(
+            _same(value, other.entries[name][1]) for name, (_, value) in one.entries.items()
+        )
+    return one.written == other.written
+
+
+def _deletion(duplicate: Duplicate) -> Fix | None:
+    lines = _own_lines(*duplicate[:2]) or _own_lines(*duplicate[2:])
+    return Fix(lines, "", safe=True) if lines else None
+
+
+def _own_lines(key: Scalar, value: Node) -> Span | None:
+    """An entry's lines, if nothing goes with them: no comment, anchor or other entry."""
+    source = key.source
+    if value.start < key.end or key.start - source.line_at(key.start).start > 200:
+        return None
+    first, last = source.line_at(key.start), source.line_at(value.end)
+    after = source.text[value.end : last.end].strip()
+    lines = Span(source, first.start, last.end)
+    if source.text[first.start : key.start].strip() or re.search("[#&]", lines.written):
+        return None
+    if after != "," and (after or source.is_json):
+        return None
+    following = source.line_starts[last.line : last.line + 1]
+    return Span(source, first.start, following[0] if following else last.end)

@@ -1,0 +1,161 @@
+import re
+from collections.abc import Iterator
+
+from cfglint import File, Finding, Fix, Severity, rule
+from cfglint.syntax.nodes import Span
+from cfglint.syntax.scalars import as_number
+
+from . import _characters as characters
+from ._characters import has_other_script, is_one_of
+from ._places import Place, place_of
+
+_NEARBY = 8  # a joiner or a direction mark may stand a few blanks or digits from its script
+_NOUNS = {"key": "this key", "comment": "this comment", "layout": "this line"}
+
+Mends = dict[int, str]  # by offset, the text that each stray character passes for
+
+
+@rule("hidden-unicode", Severity.ERROR)
+def hidden_unicode(file: File) -> Iterator[Finding]:
+    """What a file says must be what a reader sees.
+
+    Characters pasted from a paper or a chat make a different key, turn a number into text, or
+    reorder a line on screen. Bidirectional controls, tag characters and zero-width characters are
+    reported anywhere. Odd spaces and look-alike letters, dashes and quotes are reported in keys,
+    indentation and values that are not prose. Other scripts, emoji, and typography in comments,
+    descriptions and prompts are fine. This works on files that do not parse.
+
+    Bad:
+
+        batch_<U+200B>size: 32
+        lr: 1.0e<U+2212>4
+
+    Good:
+
+        batch_size: 32
+        lr: 1.0e-4
+    """
+    text = file.text
+    if text.isascii():
+        return
+    suspect, at = re.compile(characters.SUSPECT), 0
+    while match := suspect.search(text, at):
+        place = place_of(file.source, match.start(), template=file.parsed.template)
+        at = max(place.span.end, match.end())
+        hidden = _invisible(place, match.start(), at)
+        if mends := hidden | _spaces(place) | _look_alikes(place):
+            yield _finding(place, mends)
+
+
+def _invisible(place: Place, start: int, end: int) -> Mends:
+    text = place.span.source.text
+    is_prose = place.kind in ("prose", "comment")
+    mends = {}
+    pattern = re.compile(f"{characters.FLAG_EMOJI}|({characters.INVISIBLE})")
+    for match in pattern.finditer(text, max(start - 1, 0), end):
+        character, at = match[1], match.start()
+        if character is None or at < start:
+            continue
+        if character in characters.LINE_BREAKS:
+            is_fine = place.kind == "prose"
+        elif is_one_of(characters.SELECTORS, character):
+            before, after = text[at - 1 : at], text[at + 1 : at + 2]
+            is_stacked = is_one_of(characters.SELECTORS, before)
+            is_fine = after == "\u20e3" or not (before.isascii() or is_stacked)
+        elif is_one_of(characters.ZERO_WIDTH, character):
+            reach = _NEARBY if is_prose else 1
+            is_fine = has_other_script(text[max(at - reach, 0) : at + reach + 1])
+            is_fine |= is_prose and character in characters.HYPHENATION
+        else:
+            is_fine = False
+        if not is_fine:
+            mends[at] = " " if character in characters.LINE_BREAKS else ""
+    return mends
+
+
+def _spaces(place: Place) -> Mends:
+    span = place.span
+    if place.kind in ("prose", "comment"):
+        return {}
+    if place.kind != "layout":
+        text = span.written
+        is_deliberate = not place.plain and not any(map(str.isalnum, text))
+        if is_deliberate or has_other_script(text):
+            return {}
+    found = re.finditer(f"[{characters.SPACES}]", span.written)
+    return {span.start + match.start(): " " for match in found}
+
+
+def _look_alikes(place: Place) -> Mends:
+    span = place.span
+    if place.kind == "command":
+        flags = re.finditer(rf"(?<!\S)([{characters.DASHES}])-?[A-Za-z][\w-]*", span.written)
+        return {span.start + flag.start(): "-" for flag in flags}
+    if place.kind in ("prose", "comment"):
+        return {}
+    text = span.written
+    mends = {
+        span.start + index: characters.LOOK_ALIKES[character]
+        for index, character in enumerate(text)
+        if character in characters.LOOK_ALIKES
+    }
+    if place.kind == "layout":
+        return {at: ": " if text[-1] == "\uff1a" else mend for at, mend in mends.items()}
+    mended = re.sub(f"{characters.INVISIBLE}|[{characters.SPACES}]", "", _mended(span, mends))
+    return mends if mends and mended.isascii() and _was_meant(mended, place) else {}
+
+
+def _was_meant(mended: str, place: Place) -> bool:
+    """Whether ASCII was surely meant, rather than a foreign word, a range or an apostrophe."""
+    text, bare = place.span.written, mended.strip("'\",")
+    letters = f"[{''.join(characters.LETTERS)}]"
+    if re.search(f"{letters}[A-Za-z]|[A-Za-z]{letters}", text):
+        return True
+    if re.search(letters, text):
+        return False
+    if as_number(bare) is not None:
+        return True
+    if not re.search("[0-9A-Za-z]", text):
+        return False
+    if re.search(f"[{''.join(characters.QUOTES)}]", text):
+        return place.plain and bool(re.fullmatch(r"""[(\[]?(["']).*\1[)\],]*""", mended))
+    if re.search(f"[{characters.DASHES}]", text):
+        is_name = re.match(r"-*[a-z]|.*[_/=]", bare) and re.search("[A-Za-z]", bare)
+        return bool(is_name) and " " not in bare
+    return place.plain and " " not in bare.replace(", ", ",")
+
+
+def _mended(span: Span, mends: Mends) -> str:
+    return "".join(mends.get(at, old) for at, old in enumerate(span.written, span.start))
+
+
+def _finding(place: Place, mends: Mends) -> Finding:
+    source = place.span.source
+    span = Span(source, min(mends), max(mends) + 1)
+    kinds = dict.fromkeys(source.text[at] for at in sorted(mends))
+    first, passes_for = source.text[span.start], mends[span.start].strip()
+    reorders = any(is_one_of(characters.BIDI, character) for character in kinds)
+    smuggles = any(is_one_of(characters.TAGS, character) for character in kinds)
+    if is_one_of(characters.BIDI, first):
+        effect, mend = "reorders the text on screen", "delete it"
+    elif first in characters.LINE_BREAKS:
+        effect, mend = "PyYAML takes for a line end", "use a space or a real line break"
+    elif first.isspace():
+        effect, mend = "only looks like a space", "type an ordinary space"
+    elif passes_for:
+        effect, mend = f"only looks like `{passes_for}`", f"type `{passes_for}` instead"
+    else:
+        effect, mend = "cannot be seen", "delete it"
+    is_prose = place.kind in ("prose", "comment")
+    # Deleting these changes what the reader sees, or ends a line that the loader broke.
+    is_unsafe = (reorders and place.kind != "comment") or not kinds.keys().isdisjoint(
+        characters.LINE_BREAKS
+    )
+    return Finding(
+        span,
+        f"{_NOUNS.get(place.kind, 'this value')} holds {characters.named(first)}, which {effect}",
+        label=f"{len(mends)} such characters" if len(mends) > 1 else "",
+        help=mend,
+        severity=Severity.WARNING if is_prose and not (reorders or smuggles) else None,
+        fix=Fix(span, _mended(span, mends), safe=not is_unsafe and place.kind != "command"),
+    )
