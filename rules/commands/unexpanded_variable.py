@@ -1,0 +1,53 @@
+import re
+from collections.abc import Iterator
+
+from cfglint import Config, Finding, Fix, Severity, rule
+from cfglint.syntax.commands import split_command
+
+from ._benchmark import command_of
+
+
+@rule("unexpanded-variable", Severity.WARNING)
+def unexpanded_variable(config: Config) -> Iterator[Finding]:
+    r"""A variable that a benchmark sets under `env` needs its `$` in the command.
+
+    Without it the script gets the variable's name. Launchers such as `mpirun -x NAME` want the
+    bare name, so only the script's own arguments are checked.
+
+    Bad:
+
+        resnet_train:
+          env:
+            CACHE_DIR: ./cache
+          cmd: python3 train.py --cache CACHE_DIR
+          data:
+            loss:
+              regexp: 'loss: (\S+)'
+
+    Good:
+
+        resnet_train:
+          env:
+            CACHE_DIR: ./cache
+          cmd: python3 train.py --cache $CACHE_DIR
+          data:
+            loss:
+              regexp: 'loss: (\S+)'
+    """
+    command, env = command_of(config), config.get("env")
+    if command is None or env is None or not env.is_mapping:
+        return
+    for flag in split_command(command).flags:
+        if re.search(r"^-[xe]$|env|export|var", flag.name):
+            continue  # these take the name of a variable
+        for word in flag.values:
+            name = word.text.partition("/")[0]
+            if name.isupper() and (variable := env.child(name)):
+                where = word.span.find(name)
+                yield Finding(
+                    where,
+                    f"{flag.name} gets the text `{name}`, not the variable's value",
+                    help=f"write ${name}",
+                    related=[(variable.key, "set here")],
+                    fix=Fix(where, f"${name}") if word.span is not command else None,
+                )

@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+
+from cfglint import File, Finding, Severity, rule
+from cfglint.spelling import did_you_mean, listed
+from cfglint.syntax.nodes import Scalar
+
+from ._benchmark import command_of, is_whole, metrics_of, parameters_of
+
+
+@rule("unknown-output", Severity.WARNING)
+def unknown_output(file: File) -> Iterator[Finding]:
+    r"""Each `[label, name]` under a benchmark's `output` must name a metric or a parameter.
+
+    A list that several benchmarks share may name what only one of them has.
+
+    Bad:
+
+        resnet_train:
+          cmd: python3 train.py
+          data:
+            throughput:
+              regexp: '(\d+) samples/sec'
+          output:
+            - [samples/sec, throughtput]
+
+    Good:
+
+        resnet_train:
+          cmd: python3 train.py
+          data:
+            throughput:
+              regexp: '(\d+) samples/sec'
+          output:
+            - [samples/sec, throughput]
+    """
+    unmet: dict[Scalar, list[str]] = {}
+    met: set[Scalar] = set()
+    for config in filter(command_of, file.configs):
+        known = dict.fromkeys(metrics_of(config) + parameters_of(config))
+        names, is_open = list(known), not is_whole(config)
+        for value in config.root.select("output.*.1"):
+            if isinstance(value.node, Scalar) and (is_open or value.node.text in known):
+                met.add(value.node)
+            elif isinstance(value.node, Scalar):
+                unmet.setdefault(value.node, names)
+    for name, names in unmet.items():
+        if name not in met:
+            choices = f"use {listed(names, 'or')}" if names else "define it under `data`"
+            message = f"`{name.text}` is neither a metric nor a parameter"
+            yield Finding(name, message, help=did_you_mean(name.text, names) or choices)
