@@ -10,7 +10,7 @@ from cfglint.compose.composed import Composed
 from cfglint.compose.values import Value
 from cfglint.findings.finding import Finding
 from cfglint.quantities.figures import Figures
-from cfglint.quantities.roles import Roles
+from cfglint.quantities.networks import Network
 from cfglint.quantities.vocabulary import Index
 from cfglint.schema.choice import schema_for
 from cfglint.schema.schema import Schema
@@ -46,16 +46,14 @@ class Config(Figures):
         return [self, *(Figures(hits, self.dialect, False) for hits in blocks)]
 
     @cached_property
-    def networks(self) -> list[Roles]:
+    def networks(self) -> list[Network]:
         """The shape of each network: one mapping, or one prefix such as `vision_`."""
-        return [Roles(shape, self.dialect, False) for _, shape in self._index.networks.values()]
+        return [Network(shape, scope, self) for scope, shape in self._index.networks.values()]
 
     @cached_property
     def loosely(self) -> Figures:
         """The figures when every block counts, and descriptive names are guessed at."""
-        figures = Figures(self._index.anywhere, self.dialect, self.complete)
-        figures.launch = self.launch
-        return figures
+        return Figures(self._index.anywhere, self.dialect, self.complete)
 
     @cached_property
     def schema(self) -> Schema | None:

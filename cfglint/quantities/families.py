@@ -71,7 +71,7 @@ class Member:
     @property
     def law_rate(self) -> float:
         """The rate; a self-scaled one per sample of its reference batch."""
-        reference = self.figures.count("reference_batch") if self.self_scaled else None
+        reference = self.figures.reference_batch if self.self_scaled else None
         return (_number(self.rate) or 0) / (_number(reference) or 1)
 
     @cached_property
@@ -94,6 +94,20 @@ class Member:
         for alias in self.aliases:
             found["performance" if _machine(alias, dialect) else "identity"].add(alias.written)
         return {kind: frozenset(leaves) for kind, leaves in found.items()}
+
+    def own(self, wanted: Quantity) -> Quantity:
+        """Where to point: at `wanted`, unless it is inherited and the member sets its own scale."""
+        node = self.root.node
+        for found in (wanted, self.workers, self.micro, self.accumulation, self.written_batch):
+            span = found and found.span
+            if (
+                found
+                and span
+                and span.source is node.source
+                and node.start <= span.start <= node.end
+            ):
+                return found
+        return wanted
 
     @property
     def hardware(self) -> Hashable:

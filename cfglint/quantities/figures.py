@@ -6,6 +6,7 @@ import math
 from functools import cached_property
 from typing import Any
 
+from cfglint.compose.values import Value
 from cfglint.dialects import data
 from cfglint.quantities.quantity import Quantity, counts, product, total
 from cfglint.quantities.roles import Roles
@@ -16,8 +17,6 @@ MODEL_PARALLEL = ("tensor_parallel", "pipeline_parallel", "context_parallel")
 
 class Figures(Roles):
     """Each figure is None where it cannot be told."""
-
-    launch: Quantity | None = None  # the device count that a launcher gives
 
     @cached_property
     def model(self) -> dict[str, Any]:
@@ -70,15 +69,23 @@ class Figures(Roles):
     @cached_property
     def model_parallel(self) -> Quantity | None:
         """The devices that share one copy of the model."""
+        if self.dialect.is_generic and self.has("unread_parallel"):
+            return None
         return self.stages or product(*map(self.factor, MODEL_PARALLEL))
 
     @cached_property
     def devices(self) -> Quantity | None:
         if self.has("world_size"):
-            return self.count("world_size")
-        if self.has("nodes") or self.has("devices_per_node"):
-            return product(self.count("nodes"), self.devices_per_node) or self.launch
-        return self.launch or product(self.count("replicas"), self.model_parallel)
+            size = self.count("world_size")  # 1 is often a placeholder that the launcher replaces
+            return None if size and size.value == 1 and self.dialect.is_generic else size
+        if not self.has("nodes") and not self.has("devices_per_node"):
+            return product(self.count("replicas"), self.model_parallel)
+        nodes, local = self.count("nodes"), self.devices_per_node
+        if local and self.dialect.is_generic and not _is_per_node(self.value("devices_per_node")):
+            # `num_gpus` may count one node's devices or all of them.
+            is_one_node = nodes.value == 1 if nodes else self.complete and not self.has("nodes")
+            return local if is_one_node else None
+        return product(nodes, local)
 
     @cached_property
     def devices_per_node(self) -> Quantity | None:
@@ -106,6 +113,12 @@ class Figures(Roles):
             return self.count("global_batch")
         return product(self.count("micro_batch"), self.factor("accumulation"), self.data_parallel)
 
+    @property
+    def reference_batch(self) -> Quantity | None:
+        """The batch that a base rate is for. The program fixes it, so even a fragment knows it."""
+        fixed = self.dialect.defaults.get("reference_batch")
+        return self.count("reference_batch") or (Quantity(fixed) if fixed else None)
+
     @cached_property
     def effective_rate(self) -> Quantity | None:
         """The rate once the program has scaled it."""
@@ -114,10 +127,26 @@ class Figures(Roles):
             rate = self.positive("lr")
             scaled = "rate-times-workers" in self.dialect.traits
             return product(rate, self.data_parallel) if scaled else rate
-        reference, law = self.count("reference_batch"), self.value("scaling_law")
+        reference, law = self.reference_batch, self.value("scaling_law")
         if batch is None or reference is None:
             return None
         ratio, working = batch.value / reference.value, f"{batch} / {reference}"
         if law and law.data == "sqrt":
             ratio, working = math.sqrt(ratio), f"sqrt({working})"
         return Quantity(base.value * ratio, base.name, base.sources, f"{base} x {working}")
+
+    def horizon(self, unit: str) -> Quantity | None:
+        """Where the schedule ends, in `epochs`, `steps` or `samples`."""
+        if self.has(f"decay_{unit}"):
+            return self.positive(f"decay_{unit}")
+        if (
+            unit == "steps"
+            and self.dialect.is_generic
+            and (self.has("epochs") or self.has("episodes"))
+        ):
+            return None  # these may be the steps of one epoch or episode
+        return self.positive(unit)
+
+
+def _is_per_node(value: Value | None) -> bool:
+    return value is not None and not {"node", "trainer"}.isdisjoint(words(value.path))

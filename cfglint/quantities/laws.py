@@ -50,13 +50,24 @@ class Scaling(NamedTuple):
     voters: list[Member]
     law: Law | None = None
     vote: Vote | None = None
+    mark: str = ""  # what sets it apart from the other families, such as `PHASE 2`
+
+    def describe(self, witnesses: list[Member], voters: int) -> str:
+        if len(witnesses) == 1:
+            return witnesses[0].name
+        kin = f"with {self.mark}" if self.mark else "like it"
+        return f"{len(witnesses)} of the {voters} configs {kin}"
 
 
 def infer_laws(families: list[list[Member]]) -> list[Scaling]:
     scalings = []
+    shared = Counter(leaf for family in families for leaf in family[0].leaves["identity"])
     for family in families:
         rated = without_rate_sweeps(family)
-        scalings.append(Scaling(family, rated, one_each(rated, lambda m: (m.scale, m.law_rate))))
+        voters = one_each(rated, lambda member: (member.scale, member.law_rate))
+        own = [leaf for leaf in family[0].leaves["identity"] if shared[leaf] < len(families)]
+        marks = [f"{leaf[0][-1]} {leaf[1]}" for leaf in own if isinstance(leaf, tuple)]
+        scalings.append(Scaling(family, rated, voters, mark=marks[0] if len(marks) == 1 else ""))
     polls = [_poll(scaling.voters) for scaling in scalings]
     support: Counter[Law] = Counter()
     for poll in polls:

@@ -12,7 +12,7 @@ from cfglint.syntax.scalars import spell_number
 class Quantity:
     """`name` is the key as written, and `working` the arithmetic. A default has no `sources`."""
 
-    __slots__ = ("name", "sources", "value", "working")
+    __slots__ = ("factors", "is_inherited", "name", "sources", "value", "working")
 
     def __init__(
         self, value: float, name: str = "", sources: tuple[Span, ...] = (), working: str = ""
@@ -21,6 +21,8 @@ class Quantity:
         self.name = name
         self.sources = sources
         self.working = working
+        self.factors: list[Quantity] = []
+        self.is_inherited = False  # merged in from an anchor
 
     @property
     def span(self) -> Span | None:
@@ -40,7 +42,17 @@ def quantity(value: Value | None) -> Quantity | None:
     if value is None or number is None:
         return None
     whole = isinstance(number, float) and number.is_integer()
-    return Quantity(int(number) if whole else number, value.name.lstrip("-"), value.sources)
+    return origin(value, int(number) if whole else number)
+
+
+def origin(value: Value, number: float) -> Quantity:
+    """A number that was read from a value."""
+    found = Quantity(number, value.name.lstrip("-"), value.sources)
+    block, node = value.parent, value.node
+    while block and block.parent and not found.is_inherited:
+        found.is_inherited = not block.node.start <= node.start <= block.node.end
+        block = block.parent
+    return found
 
 
 def product(*factors: Quantity | None) -> Quantity | None:
@@ -50,12 +62,15 @@ def product(*factors: Quantity | None) -> Quantity | None:
     known = [factor for factor in factors if factor and (factor.sources or factor.value != 1)]
     if len(known) == 1:
         return known[0]
-    return Quantity(
+    result = Quantity(
         math.prod(factor.value for factor in known),
         " x ".join(factor.name for factor in known),
         tuple(span for factor in known for span in factor.sources),
-        " x ".join(str(factor) for factor in known),
+        " x ".join(str(factor) for factor in known if factor.value != 1 or len(known) < 3),
     )
+    result.factors = known
+    result.working = result.working if " x " in result.working else ""
+    return result
 
 
 def total(value: Value | None) -> Quantity | None:

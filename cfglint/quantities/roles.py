@@ -24,6 +24,10 @@ class Roles:
     def has(self, role: str) -> bool:
         return role in self.hits and bool(self.values(role))
 
+    def uses(self, role: str) -> bool:
+        """Whether a key with the role is set to anything but false, zero or an empty list."""
+        return any(value.plain() not in (False, [], "") for value in self.values(role))
+
     def value(self, role: str) -> Value | None:
         """None also where two keys that are equally likely disagree."""
         hits = [hit for hit in self.hits.get(role, ()) if hit.value.data is not None]

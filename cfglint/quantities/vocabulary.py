@@ -13,6 +13,7 @@ from cfglint.syntax.nodes import Mapping, Scalar
 
 SHAPE_ROLES = ("layers", "width", "heads", "kv_heads", "head_size", "ffn_width")
 GUESS = 1000  # the rank of a key that only its words suggest
+_DOUBTS = ("unread_parallel", "episodes")  # signs that a plain reading of other keys may be wrong
 
 
 class Hit(NamedTuple):
@@ -29,6 +30,10 @@ class _Spelling(NamedTuple):
     parents: tuple[str, ...]  # innermost first
     anchored: bool
     network: str  # the prefix, as in `vision_width`
+
+    @property
+    def prefix(self) -> tuple[str, ...]:
+        return (self.network,) if self.network else ()
 
 
 class Index:
@@ -57,7 +62,13 @@ class Index:
                 for spelling in spellings:
                     self._add(spelling, value, scope)
             elif (role := _guess(name)) and (value := block.child(name)) and value.number:
-                self.anywhere.setdefault(role, []).append(Hit(GUESS, value))
+                self._add_guess(role, value)
+
+    def _add_guess(self, role: str, value: Value) -> None:
+        if role not in _DOUBTS:
+            self.anywhere.setdefault(role, []).append(Hit(GUESS, value))
+        elif value.number != 1:
+            self.scopes[()].setdefault(role, []).append(Hit(GUESS, value))
 
     def _add(self, spelling: _Spelling, value: Value, scope: tuple[str, ...]) -> None:
         owner = value.parent
@@ -69,7 +80,9 @@ class Index:
             return
         hit, scope = Hit(spelling.rank, value), () if spelling.anchored else scope
         if spelling.role in SHAPE_ROLES:
-            _, shape = self.networks.setdefault((id(owner), spelling.network), (scope, {}))
+            _, shape = self.networks.setdefault(
+                (id(owner), spelling.network), (scope + spelling.prefix, {})
+            )
             shape.setdefault(spelling.role, []).append(hit)
         if not spelling.network:
             self.scopes.setdefault(scope, {}).setdefault(spelling.role, []).append(hit)
@@ -114,6 +127,10 @@ def _guess(name: str) -> str | None:
     joined, found = "".join(parts), set(parts)
     if found & (word_list("qualifiers") | word_list("evaluation")):
         return None
+    if found & word_list("parallel"):
+        return "unread_parallel"
+    if found & {"episode", "episodes"}:
+        return "episodes"
     if parts[-1:] == ("lr",) or joined.endswith(("learningrate", "learnrate")):
         return "lr"
     if any(part.startswith("accum") for part in parts):

@@ -1,0 +1,113 @@
+"""The members of a family that break what the others keep, and have no excuse."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cfglint.quantities.families import Member
+from cfglint.quantities.laws import CONSTANT, PER_WORKER, Scaling, follows_square_root
+from cfglint.quantities.votes import (
+    agree,
+    batch_of,
+    comparable,
+    in_band,
+    one_each,
+    vote,
+    without_batch_sweeps,
+)
+
+_TELLING_ACCUMULATION = 16  # so many steps are there to reach a certain batch
+
+
+class Outlier(NamedTuple):
+    member: Member
+    witnesses: list[Member]  # those that agree, the comparable ones first
+    voters: int
+
+
+def rate_outliers(scaling: Scaling) -> Iterator[Outlier]:
+    law, result, voters = scaling.law, scaling.vote, scaling.voters
+    if not voters:
+        return
+    self_scaled = voters[0].self_scaled
+    if not (self_scaled or law is PER_WORKER or all(member.batch for member in voters)):
+        return
+    if len(voters) == 2 and _rates_clash(*voters):
+        yield Outlier(voters[1], voters[:1], 2)
+    if law is None or result is None:
+        return
+    is_lenient = not self_scaled and (
+        law is CONSTANT or (law is not PER_WORKER and len(result.agreeing) == 2)
+    )
+    excuse = follows_square_root if law is PER_WORKER else in_band if is_lenient else None
+    for member in scaling.rated:
+        peers = [witness for witness in result.witnesses if comparable(member, witness)]
+        if not peers or agree(law.constant(member), result.value):
+            continue
+        if not (excuse and any(excuse(member, peer) for peer in peers)):
+            yield _outlier(member, peers[0], result.agreeing, result.voters)
+
+
+def _rates_clash(first: Member, second: Member) -> bool:
+    if first.scale == second.scale or not comparable(first, second):
+        return False
+    if first.self_scaled:
+        return not agree(first.law_rate, second.law_rate)
+    per_worker = [PER_WORKER.constant(member) for member in (first, second)]
+    return not in_band(second, first) and not (all(per_worker) and agree(*per_worker))
+
+
+def batch_outliers(scaling: Scaling) -> Iterator[Outlier]:
+    members = [member for member in without_batch_sweeps(scaling.family) if member.batch]
+    voters = one_each(members, lambda member: member.scale)
+    if len(voters) == 2:
+        few, many = sorted(voters, key=PER_WORKER.weight)
+        if _left_unscaled(few, many):
+            yield Outlier(many, [few], 2)
+    if len(voters) < 3:
+        return
+    result = vote(voters, batch_of)
+    if not result.has_quorum or len({PER_WORKER.weight(one) for one in result.agreeing}) < 2:
+        return
+    for member in members:
+        if agree(batch_of(member), result.value) or not _accumulates(member, 2):
+            continue
+        peers = [
+            one for one in result.witnesses if _as_long(member, one) and comparable(member, one)
+        ]
+        if peers and not any(_rate_followed(member, peer, scaling) for peer in peers):
+            yield _outlier(member, peers[0], result.agreeing, result.voters)
+
+
+def _outlier(member: Member, peer: Member, agreeing: list[Member], voters: int) -> Outlier:
+    return Outlier(member, [peer, *agreeing[1:]], voters)
+
+
+def _accumulates(member: Member, least: int) -> bool:
+    """Whether the member's batch is set by accumulating at least so many steps."""
+    if member.written_batch or member.accumulation_splits_batch or not member.accumulation:
+        return False
+    return member.accumulation.value >= least
+
+
+def _as_long(ours: Member, theirs: Member) -> bool:
+    return (ours.epochs, ours.steps) == (theirs.epochs, theirs.steps)
+
+
+def _rate_followed(member: Member, peer: Member, scaling: Scaling) -> bool:
+    if not member.rate or not peer.rate:
+        return False
+    if scaling.law is PER_WORKER:
+        return follows_square_root(member, peer)
+    return not agree(member.law_rate, peer.law_rate) and in_band(member, peer)
+
+
+def _left_unscaled(few: Member, many: Member) -> bool:
+    return (
+        0 < 2 * PER_WORKER.weight(few) <= PER_WORKER.weight(many)
+        and _accumulates(many, _TELLING_ACCUMULATION)
+        and few.scale[1:] == many.scale[1:]
+        and few.law_rate == many.law_rate
+        and _as_long(few, many)
+    )

@@ -1,0 +1,82 @@
+from collections.abc import Iterator
+
+from cfglint import Config, Finding, Quantity, Severity, Siblings, rule
+from cfglint.quantities.figures import Figures
+from cfglint.quantities.quantity import nearest_multiples, product
+from cfglint.spelling import counted, listed
+
+
+@rule("global-batch", Severity.ERROR)
+def batch_adds_up(config: Config) -> Iterator[Finding]:
+    """The global batch must be micro batch x accumulation x replicas, and hold across scales.
+
+    A written global batch is checked against as many of those factors as are known. It is also a
+    warning when sibling configs keep one global batch as they scale out, and one of them does not:
+    its accumulation was probably not scaled with its devices.
+
+    Bad:
+
+        global_batch_size: 100
+        micro_batch_size: 8
+        lr: 3.0e-4
+
+    Good:
+
+        global_batch_size: 96
+        micro_batch_size: 8
+        lr: 3.0e-4
+    """
+    for scope in config.scopes:
+        batch, micro = scope.count("global_batch"), scope.count("micro_batch")
+        if batch and micro and not scope.uses("batch_ramp"):
+            yield from _misfit(scope, batch, micro)
+    yield from config.declared_faults("global-batch")
+
+
+def _misfit(scope: Figures, batch: Quantity, micro: Quantity) -> Iterator[Finding]:
+    steps, replicas = scope.count("accumulation"), scope.data_parallel
+    known = [micro, *filter(None, (steps, replicas))]
+    unit = product(*known) or micro
+    nouns = " x ".join(
+        ["micro batch", *["accumulation"] * bool(steps), *["replicas"] * bool(replicas)]
+    )
+    # Elsewhere an accumulation of 1 may be a placeholder for the one that the program derives.
+    is_exact = "exact-batch" in scope.dialect.traits
+    if steps and replicas and (is_exact or steps.value > 1) and not _counts_tokens(batch, unit):
+        relation, fitting = "is not", [] if batch.value == unit.value else [int(unit.value)]
+    else:
+        relation = "is not a multiple of"
+        fitting = nearest_multiples(batch.value, unit.value) if batch.value % unit.value else []
+    if fitting:
+        yield Finding(
+            batch,
+            f"the global batch of {batch} {relation} {nouns}, {unit.shown}",
+            related=[(factor, factor.shown if factor.working else "") for factor in known],
+            help=f"{listed(fitting, 'or')} would fit",
+        )
+
+
+def _counts_tokens(batch: Quantity, samples: Quantity) -> bool:
+    return batch.value % samples.value == 0 and batch.value >= 128 * samples.value
+
+
+@batch_adds_up.also
+def siblings_keep_their_batch(siblings: Siblings) -> Iterator[Finding]:
+    if not siblings.scalings:
+        return
+    from cfglint.quantities.outliers import batch_outliers
+
+    for scaling in siblings.scalings:
+        for member, witnesses, voters in batch_outliers(scaling):
+            ours, theirs, steps = member.batch, witnesses[0].batch, member.accumulation
+            assert ours and theirs and steps
+            others = scaling.describe(witnesses, voters)
+            fitting = steps.value * theirs.value / ours.value
+            yield Finding(
+                member.own(steps),
+                f"the global batch is {ours} here, but {theirs} in {others}",
+                label=ours.shown,
+                related=[member.workers, member.micro, (witnesses[0].accumulation, theirs.shown)],
+                help=f"{counted(round(fitting), 'step')} would match" if fitting >= 1 else None,
+                severity=Severity.WARNING,
+            )

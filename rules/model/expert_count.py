@@ -1,0 +1,38 @@
+from collections.abc import Iterator
+
+from cfglint import Config, Finding, Severity, rule
+from cfglint.quantities.quantity import nearest_divisors
+from cfglint.spelling import listed
+
+
+@rule("expert-count", Severity.ERROR)
+def experts_suffice(config: Config) -> Iterator[Finding]:
+    """The experts must divide over their ranks, and be no fewer than a token is routed to.
+
+    Bad:
+
+        num_experts: 12
+        expert_parallel_size: 8
+        lr: 3.0e-4
+
+    Good:
+
+        num_experts: 16
+        expert_parallel_size: 8
+        lr: 3.0e-4
+    """
+    for scope in config.scopes:
+        experts = scope.count("experts")
+        if experts is None or experts.value == 1:  # one expert is a dense model
+            continue
+        ranks, chosen = scope.count("expert_parallel"), scope.count("experts_per_token")
+        if ranks and experts.value % ranks.value:
+            yield Finding(
+                ranks,
+                f"{experts} experts do not divide over {ranks} ranks",
+                related=[experts],
+                help=f"use {listed(nearest_divisors(experts.value, ranks.value), 'or')} ranks",
+            )
+        if chosen and chosen.value > experts.value:
+            message = f"each token goes to {chosen} experts, but there are only {experts}"
+            yield Finding(chosen, message, related=[experts], help=f"use {experts} or fewer")

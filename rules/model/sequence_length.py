@@ -1,0 +1,43 @@
+from collections.abc import Iterator
+
+from cfglint import Config, Finding, Severity, rule
+from cfglint.quantities.quantity import nearest_multiples
+from cfglint.spelling import listed
+
+
+@rule("sequence-length", Severity.ERROR)
+def sequences_fit_the_model(config: Config) -> Iterator[Finding]:
+    """A sequence must fit the model's positions, and split evenly for context parallelism.
+
+    Only frameworks that insist are checked: elsewhere rotary positions are often stretched.
+
+    Bad:
+
+        MODEL_ARGS:
+          --seq-length: 8192
+          --max-position-embeddings: 4096
+
+    Good:
+
+        MODEL_ARGS:
+          --seq-length: 4096
+          --max-position-embeddings: 4096
+    """
+    length = config.count("sequence_length")
+    if length is None:
+        return
+    limit, ranks = config.count("max_positions"), config.count("context_parallel")
+    if limit and length.value > limit.value:
+        yield Finding(
+            length,
+            f"sequences of {length} tokens outrun the model's {limit} positions",
+            related=[limit],
+            help=f"shorten them, or raise {limit.name} to {length}",
+        )
+    elif ranks and ranks.value > 1 and length.value % (2 * ranks.value):
+        yield Finding(
+            length,
+            f"{length} tokens do not split into two chunks for each of {ranks} context ranks",
+            related=[ranks],
+            help=f"use {listed(nearest_multiples(length.value, 2 * ranks.value), 'or')}",
+        )

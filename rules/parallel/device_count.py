@@ -1,0 +1,70 @@
+from collections.abc import Iterator
+
+from cfglint import Config, Finding, Quantity, Severity, rule
+from cfglint.quantities.quantity import nearest_multiples, product
+from cfglint.spelling import counted, listed
+
+
+@rule("device-count", Severity.ERROR)
+def devices_divide_into_replicas(config: Config) -> Iterator[Finding]:
+    """The devices must divide into whole copies of the model.
+
+    One copy takes tensor x pipeline x context devices, and the expert sizes must fit as well. The
+    count comes from `--world-size`, from the config, or from a launch line that names the config;
+    without one nothing is reported. Processes must also divide evenly over machines.
+
+    Bad:
+
+        num_nodes: 1
+        gpus_per_node: 6
+        tensor_parallel_size: 4
+        lr: 3.0e-4
+
+    Good:
+
+        num_nodes: 1
+        gpus_per_node: 8
+        tensor_parallel_size: 4
+        lr: 3.0e-4
+    """
+    yield from config.declared_faults("device-count")
+    shared = config.model_parallel
+    whole = product(shared, config.count("replicas"))
+    groups = [("one copy of the model", shared), ("one copy of the experts", _expert_group(config))]
+    for name, group in groups:
+        devices = config.devices if group and group.value > 1 else None
+        if group and devices and devices.value % group.value:
+            yield _misfit(name, group, devices)
+            return
+    if whole and (devices := config.devices) and _contradict(config, whole, devices):
+        yield Finding(
+            _largest_factor(whole),
+            f"the parallel sizes take {whole.shown} devices, but the run has {devices.shown}",
+            related=[(devices, counted(devices.value, "device")), whole],
+            help=f"their product must be {devices}",
+        )
+
+
+def _expert_group(config: Config) -> Quantity | None:
+    if "even-stages" not in config.dialect.traits or not config.has("expert_parallel"):
+        return None
+    tensor = "expert_tensor_parallel" if config.has("expert_tensor_parallel") else "tensor_parallel"
+    return product(*map(config.factor, ("expert_parallel", tensor, "pipeline_parallel")))
+
+
+def _contradict(config: Config, whole: Quantity, devices: Quantity) -> bool:
+    return "exact-mesh" in config.dialect.traits and whole.value != devices.value
+
+
+def _misfit(name: str, group: Quantity, devices: Quantity) -> Finding:
+    fitting = listed(nearest_multiples(devices.value, group.value), "or")
+    return Finding(
+        _largest_factor(group),
+        f"{name} takes {group.shown} devices, but the run has {devices.shown}",
+        related=[(devices, counted(devices.value, "device")), group],
+        help=f"run on {fitting} devices, or change the parallel sizes",
+    )
+
+
+def _largest_factor(group: Quantity) -> Quantity:
+    return max(group.factors or [group], key=lambda factor: factor.value)

@@ -1,0 +1,66 @@
+from collections.abc import Iterator
+
+from cfglint import Config, Finding, Quantity, Severity, rule
+from cfglint.quantities.quantity import nearest_divisors, nearest_multiples, product
+from cfglint.spelling import listed
+
+_UNEVEN = ("layout", "layer_pattern", "first_stage_layers", "last_stage_layers", "own_split")
+
+
+@rule("pipeline-stages", Severity.ERROR)
+def layers_divide_over_stages(config: Config) -> Iterator[Finding]:
+    """Where a framework gives every pipeline stage the same depth, the stages must divide it.
+
+    Megatron and NeMo stop; their older releases silently dropped the layers left over. Virtual
+    stages must divide each rank's share, and need more than one rank. Frameworks that balance the
+    stages themselves are not checked.
+
+    Bad:
+
+        num_layers: 26
+        pipeline_model_parallel_size: 4
+
+    Good:
+
+        num_layers: 28
+        pipeline_model_parallel_size: 4
+    """
+    if "even-stages" not in config.dialect.traits:
+        return
+    stages = config.count("pipeline_parallel")
+    if stages is None:
+        return
+    virtual, each = config.count("virtual_stages"), config.count("virtual_stage_layers")
+    if stages.value == 1:
+        if chunks := virtual or each:
+            message = "virtual stages need a pipeline, but there is only one stage"
+            yield Finding(chunks, message, related=[stages], help="set it to null, or delete it")
+    elif pattern := config.value("layer_pattern"):
+        parts = str(pattern).partition("/")[0].count("|") + 1
+        if parts > 1 and parts % stages.value:
+            message = f"the pattern's {parts} segments do not divide over {stages} stages"
+            yield Finding(pattern, message, related=[stages], help=f"use a multiple of {stages}")
+    elif (depth := config.depth) and not any(map(config.uses, _UNEVEN)):
+        extras = [flag for flag in config.values("counted_as_layer") if flag.data is not False]
+        working = " + ".join([str(depth), *"1" * len(extras)]) if extras else ""
+        layers = Quantity(depth.value + len(extras), depth.name, depth.sources, working)
+        yield from _remainder(layers, stages, virtual or each)
+
+
+def _remainder(layers: Quantity, stages: Quantity, chunks: Quantity | None) -> Iterator[Finding]:
+    if layers.value % stages.value:
+        sizes = listed(nearest_divisors(layers.value, stages.value), "or")
+        depths = listed(nearest_multiples(layers.value, stages.value), "or")
+        yield Finding(
+            stages,
+            f"{layers.shown} layers do not divide over {stages} pipeline stages",
+            related=[layers],
+            help=f"use {sizes} stages, or {depths} layers",
+        )
+    elif chunks and (share := layers.value // stages.value) % chunks.value:
+        yield Finding(
+            chunks,
+            f"{chunks.name} is {chunks}, which does not divide each stage's {share} layers",
+            related=[product(layers, stages)],
+            help=f"use {listed(nearest_divisors(share, chunks.value), 'or')}",
+        )

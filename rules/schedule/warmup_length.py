@@ -1,0 +1,47 @@
+from collections.abc import Iterator
+
+from cfglint import Config, Finding, Quantity, Severity, rule
+from cfglint.quantities.figures import Figures
+
+from ._horizon import is_shortened, is_trial
+
+
+@rule("warmup-length", Severity.WARNING)
+def warmup_ends_in_time(config: Config) -> Iterator[Finding]:
+    """The warm-up must end before the schedule does, or the rate never reaches its peak.
+
+    It is compared with the decay horizon where there is one, and otherwise with the run, in the
+    same unit. A short test run, or one that shortens a longer recipe, is a note, unless the
+    framework refuses to start.
+
+    Bad:
+
+        epochs: 100
+        warmup_epochs: 400
+
+    Good:
+
+        epochs: 100
+        warmup_epochs: 10
+    """
+    refuses = "warmup-asserted" in config.dialect.traits
+    for scope in config.scopes:
+        for unit, warmup, horizon in _pairs(scope):
+            if warmup.value < horizon.value + (not refuses):
+                continue
+            is_meant = is_trial(config, horizon, unit) or is_shortened(warmup, horizon)
+            yield Finding(
+                warmup,
+                f"the warm-up takes {warmup} {unit}, but the schedule ends after {horizon}",
+                related=[horizon],
+                help=f"shorten it, or raise {horizon.name}",
+                severity=Severity.ERROR if refuses else Severity.NOTE if is_meant else None,
+            )
+
+
+def _pairs(scope: Figures) -> Iterator[tuple[str, Quantity, Quantity]]:
+    for unit in ("epochs", "steps", "samples"):
+        if warmup := scope.positive(f"warmup_{unit}"):
+            horizon = scope.horizon(unit)
+            if horizon and warmup.value >= 1:
+                yield unit, warmup, horizon
