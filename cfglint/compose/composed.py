@@ -8,6 +8,14 @@ from cfglint.compose.values import Value
 from cfglint.dialects.dialect import Dialect
 from cfglint.findings.finding import Finding
 
+BROKEN_INCLUDE = "broken-include"
+BROKEN_INTERPOLATION = "broken-interpolation"
+BROKEN_OVERRIDE = "broken-override"
+PACKAGE_HEADER = "package-header"
+
+Fault = tuple[str, Finding]  # with the id of its rule
+Names = tuple[str, ...]  # a path of keys
+
 
 class Composed(NamedTuple):
     """One thing that somebody would launch, or a part of one."""
@@ -17,12 +25,13 @@ class Composed(NamedTuple):
     root: Value
     dialect: Dialect
     complete: bool  # no other file adds keys, so a missing key has its default
-    closed: bool = False  # OmegaConf reads it, and all that it can refer to is here
+    base: Value | None = None  # the config that this one is written on top of
 
 
 class Composition:
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
         self.configs: list[Composed] = []
-        self.faults: list[tuple[str, Finding]] = []  # each with the id of its rule
+        self.faults: list[Fault] = []
         self.includes: set[str] = set()  # the other files that it was built from
+        self.whole: Value | None = None  # all that the file stands for, if it is one config

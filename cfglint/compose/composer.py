@@ -2,27 +2,80 @@
 
 from __future__ import annotations
 
-from cfglint.compose.composed import Composed, Composition
+import re
+
+from cfglint.compose.bases import Bases, Built
+from cfglint.compose.composed import Composed, Composition, Names
+from cfglint.compose.merging import mounted
 from cfglint.compose.presets import find_presets
-from cfglint.compose.values import Tree
-from cfglint.dialects.dialect import dialect
+from cfglint.compose.values import Tree, Value
+from cfglint.dialects.dialect import Dialect, dialect
 from cfglint.dialects.recognise import recognise, speaks_of_training
 from cfglint.project.project import Project
 from cfglint.project.settings import Settings
-from cfglint.syntax.nodes import Mapping, Source
+from cfglint.syntax.nodes import Mapping, Node, Sequence, Source
+
+_MAY_REFER = re.compile(r"\$\{|\{\$?[\w.-]*\.[\w-]+\}")
 
 
 def compose(source: Source, project: Project, settings: Settings) -> Composition:
     documents = [document for document in source.documents if isinstance(document, Mapping)]
-    composition = Composition(recognise(documents[0]) if documents else dialect("generic"))
+    composition = Composition(dialect("generic"))
     for document in documents:
-        found = composition.dialect if document is documents[0] else recognise(document)
-        if not found.training or (found.is_generic and not speaks_of_training(document)):
-            continue
-        root = Tree(document, found.loader).root
-        whole = "fragments" not in found.traits
-        composition.configs += [
-            Composed(source.path, preset.path, preset, found, whole and complete)
-            for preset, complete in find_presets(root, found) or [(root, True)]
-        ]
+        found = recognise(document)
+        built = project.shared(Bases).build(document) if found.training else Built(document)
+        if found.is_generic and built.base:
+            found = recognise(built.node)
+        if document is documents[0]:
+            composition.dialect = found
+        if found.training:
+            composition.faults += built.faults
+            composition.includes |= built.includes
+            if not found.is_generic or speaks_of_training(built.node):
+                _add_configs(composition, built, found, project, settings)
     return composition
+
+
+def _add_configs(
+    composition: Composition, built: Built, found: Dialect, project: Project, settings: Settings
+) -> None:
+    node, source = built.body, built.node.source
+    refers = bool(built.includes or _MAY_REFER.search(source.text))
+    home: Names = ()
+    if refers:
+        from cfglint.compose.lone import implied_mount
+
+        home = implied_mount(node)
+    top = mounted(node, home, node)
+    root = _value_at(top, home, found)
+    presets = find_presets(root, found)
+    if settings.get("set"):
+        from cfglint.compose.overrides import apply, overrides_in
+
+        for preset, _ in presets or [(root, True)]:
+            top, faults = apply(top, overrides_in(settings), preset.names)
+            composition.faults += faults
+        root = _value_at(top, home, found)
+        presets = [(_value_at(top, preset.names, found), whole) for preset, whole in presets]
+
+    has_defaults_list = isinstance(node.get("defaults"), Sequence)
+    whole = built.complete and not has_defaults_list and "fragments" not in found.traits
+    base = Tree(built.base, found.loader).root if built.base else None
+    composition.configs += [
+        Composed(source.path, ".".join(preset.names[len(home) :]), preset, found, whole and ready)
+        for preset, ready in presets
+    ] or [Composed(source.path, "", root, found, whole, base)]
+    if not presets:
+        composition.whole = root
+    if refers and isinstance(root.node, Mapping):
+        from cfglint.compose.lone import Lone
+        from cfglint.compose.references import reference_faults
+
+        is_part = home or "@package" in source.text or project.shared(Bases).built_on(source.path)
+        lone = Lone(root.node, found, project, whole=whole and not is_part)
+        composition.faults += reference_faults(root.node, [root], lone)
+
+
+def _value_at(top: Node, names: Names, found: Dialect) -> Value:
+    root = Tree(top, found.loader).root
+    return root.at(names) or root

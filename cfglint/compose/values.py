@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from cfglint.compose.interpolation import GrammarError, Interpolation, Parts, parse, split_path
 from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence, Span
 from cfglint.syntax.scalars import UNKNOWN, Loader, as_number, read
 
-_LONGEST_CHAIN = 60
+_LONGEST_CHAIN = 100  # references followed at once, nested ones included
 _LONGEST_TEXT = 10_000  # references can double a text at every step
 _PLACEHOLDER = re.compile(r"\$[A-Za-z_(]|\{\{.*\}\}|^<[^<>]+>$", re.DOTALL)
 _PENDING = object()
@@ -24,10 +24,14 @@ class Tree:
         self.literal = literal
         self.root = Value(node, "", None, None, self)
         self.resolving: list[Value] = []
+        self.depth = 0
 
 
 class Broken(NamedTuple):
-    """A reference to `key` that stops at `reached`, which lacks `missing`; or that is a cycle."""
+    """A reference to `key` that stops at `reached`, which lacks `missing`; or that is a cycle.
+
+    Where a value refers to a block that holds it, the cycle is that value and `reached` the block.
+    """
 
     reference: Interpolation
     key: str
@@ -124,8 +128,11 @@ class Value:
 
     def get(self, path: str) -> Value | None:
         """The value at a dotted path below this one."""
+        return self.at(path.split("."))
+
+    def at(self, names: Iterable[str]) -> Value | None:
         found: Value | None = self
-        for name in path.split("."):
+        for name in names:
             found = found and found.child(name)
         return found
 
@@ -186,8 +193,6 @@ class Value:
 
     def _interpolate(self, text: str) -> Any:
         chain = self.tree.resolving
-        if len(chain) > _LONGEST_CHAIN:
-            return UNKNOWN
         chain.append(self)
         try:
             parts = parse(text)
@@ -212,27 +217,40 @@ class Value:
         return "".join(texts) if sum(map(len, texts)) <= _LONGEST_TEXT else UNKNOWN
 
     def _follow(self, reference: Interpolation) -> Value | None:
-        key = self._join(reference.body)  # a resolver's arguments are references too
-        if reference.resolver is not None or key is UNKNOWN:
+        if self.tree.depth > _LONGEST_CHAIN:
             return None
+        self.tree.depth += 1
+        try:
+            key = self._join(reference.body)  # a resolver's arguments are references too
+            found = None if reference.resolver or key is UNKNOWN else self.look_up(key, reference)
+            if isinstance(found, Broken):
+                self.broken += (found,)
+                return None
+            return found if found and found.known else None
+        finally:
+            self.tree.depth -= 1
+
+    def look_up(self, key: str, reference: Interpolation) -> Value | Broken | None:
+        """What `${key}` would find if it were written here; None if that cannot be told."""
+        key = key.strip()
         dots, names = split_path(key)
         here: Value | None = self if dots else self.tree.root
         for _ in range(dots):
             here = here and here.parent
+        chain = self.tree.resolving
         for index, name in enumerate(names):
             if here and not here.known:
                 return None
             below = here and here.child(name)
             if below is None:
-                self.broken += (Broken(reference, key.strip(), here, tuple(names[index:])),)
-                return None
-            chain = self.tree.resolving
+                return Broken(reference, key, here and here.target, tuple(names[index:]))
             if below in chain:
-                cycle = tuple(chain[chain.index(below) :])
-                self.broken += (Broken(reference, key.strip(), cycle=cycle),)
-                return None
+                return Broken(reference, key, cycle=tuple(chain[chain.index(below) :]))
             here = below
-        return here
+        around = self.parent
+        while around and around is not here:
+            around = around.parent
+        return Broken(reference, key, around, cycle=(self,)) if around else here
 
 
 def _is_index(name: str, length: int) -> bool:

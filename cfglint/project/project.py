@@ -7,7 +7,8 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar, cast
 
-from cfglint.project.walk import is_inside, list_files
+from cfglint.project.walk import is_inside, is_yaml, list_files
+from cfglint.syntax.nodes import Mapping, Node
 from cfglint.syntax.parse import MAX_BYTES, Parsed, parse_bytes, parse_file
 
 T = TypeVar("T")
@@ -30,6 +31,10 @@ class Project:
     def files(self) -> list[str]:
         return list_files(self.root, None if self.marked else _MOST_FILES_UNMARKED)
 
+    @cached_property
+    def yaml_files(self) -> list[str]:
+        return [path for path in self.files if is_yaml(path)]
+
     def holds(self, path: str) -> bool:
         """Whether a path is inside the project once its links are followed."""
         return "\0" not in path and is_inside(os.path.realpath(path), self._real_root)
@@ -48,6 +53,17 @@ class Project:
                 return stream.read() if os.fstat(stream.fileno()).st_size <= MAX_BYTES else b""
         except OSError:
             return b""
+
+    def document(self, path: str) -> Node | None:
+        """The tree of a file that another includes; None if it is absent or cannot be read."""
+        if not self.has_file(path):
+            return None
+        parsed = self.parse(path)
+        if parsed.fault or parsed.template:
+            return None
+        first = next(iter(parsed.source.documents), None)
+        is_empty = first is None or first.start == first.end
+        return Mapping(parsed.source, 0, 0) if is_empty else first
 
     def relative(self, path: str) -> str:
         return os.path.relpath(path, self.root).replace(os.sep, "/")

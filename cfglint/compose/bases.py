@@ -1,0 +1,190 @@
+"""Files that are written on top of others, which they name under a key such as `_BASE_`."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from cfglint.compose.composed import BROKEN_INCLUDE, Fault
+from cfglint.compose.merging import Merger, without
+from cfglint.dialects import data
+from cfglint.findings.finding import Finding
+from cfglint.project.project import Project
+from cfglint.project.walk import YAML_SUFFIXES, ancestors, is_inside, is_json, is_yaml
+from cfglint.spelling import Names as Speller
+from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence
+from cfglint.syntax.parse import parse_bytes
+
+_DEEPEST = 50
+_ELSEWHERE = re.compile(r"^[/~]|[$:{<*]")  # an address, a variable or a path on some machine
+
+
+class Link(NamedTuple):
+    key: str
+    written: Scalar
+    path: str | None  # None if it is not among the project's files
+
+
+class Built(NamedTuple):
+    node: Mapping  # with the keys that name its bases, by which a dialect may be known
+    base: Mapping | None = None
+    complete: bool = True
+    includes: frozenset[str] = frozenset()
+    faults: tuple[Fault, ...] = ()
+    keys: frozenset[str] = frozenset()
+
+    @property
+    def body(self) -> Mapping:
+        node = self.node
+        for key in self.keys:
+            node = without(node, key)
+        return node
+
+
+class Bases:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.keys: dict[str, dict[str, bool]] = data.load("composition")["base_keys"]
+        self._built: dict[str, Built] = {}
+
+    def build(self, document: Mapping, trail: tuple[Link, ...] = ()) -> Built:
+        """The document over its bases, of which the later win."""
+        links = list(self._links(document))
+        if not links:
+            return Built(document)
+        merger = Merger(Mapping(document.source, document.start, document.end))
+        complete, includes = True, set[str]()
+        faults: dict[int, Fault] = {}
+        for link in links:
+            base = self._follow(link, trail)
+            if isinstance(base, Built):
+                merger.add(base.body)
+                includes |= {base.node.source.path, *base.includes}
+                faults |= {id(fault): fault for fault in base.faults}
+            elif base:
+                faults[id(base)] = BROKEN_INCLUDE, base
+            complete &= isinstance(base, Built) and base.complete
+        below = merger.root if includes else None
+        merger.add(document)
+        assert isinstance(merger.root, Mapping) and isinstance(below, Mapping | None)
+        keys = frozenset(link.key for link in links)
+        return Built(merger.root, below, complete, frozenset(includes), (*faults.values(),), keys)
+
+    def built_on(self, path: str) -> list[str]:
+        """The files that name this one as a base."""
+        name = os.fsencode(os.path.splitext(os.path.basename(path))[0])
+        return [
+            child
+            for child, text in self._declarations.items()
+            if name in text and path in self._parents(child, text)
+        ]
+
+    @cached_property
+    def _declarations(self) -> dict[str, bytes]:
+        """The lines with which each file names its bases: far cheaper than parsing them all."""
+        keys = "|".join(map(re.escape, self.keys)).encode()
+        pattern = re.compile(rb"\n[\"']?(?:%s)[\"']? *:.*(?:\n[-\s#\]].*)*" % keys)
+        found = {}
+        for path in self.project.yaml_files:
+            text = b"\n" + self.project.read(path).removeprefix(b"\xef\xbb\xbf")
+            if lines := pattern.findall(text):
+                found[path] = b"".join(lines)
+        return found
+
+    def _parents(self, child: str, declaration: bytes) -> list[str | None]:
+        documents = parse_bytes(child, declaration).source.documents
+        document = documents[0] if documents else self.project.document(child)
+        return [link.path for link in self._links(document)] if document else []
+
+    def _follow(self, link: Link, trail: tuple[Link, ...]) -> Built | Finding | None:
+        if link.path is None:
+            return self._missing(link)
+        trail = (*trail, link)
+        owners = [step.written.source.path for step in trail]
+        if link.path in owners:
+            return cycle_finding([step.written for step in trail[owners.index(link.path) :]])
+        if link.path not in self._built:
+            is_config = is_yaml(link.path) or is_json(link.path)
+            document = self.project.document(link.path) if is_config else None
+            if not isinstance(document, Mapping) or len(trail) > _DEEPEST:
+                return None
+            self._built[link.path] = self.build(document, trail)
+        return self._built[link.path]
+
+    def _links(self, document: Node) -> Iterator[Link]:
+        if not isinstance(document, Mapping):
+            return
+        for key, manner in self.keys.items():
+            node = document.get(key)
+            many = isinstance(node, Sequence) and not manner.get("single")
+            for item in node.items if many and isinstance(node, Sequence) else [node]:
+                if isinstance(item, Scalar) and 0 < len(item.text) < 1000:
+                    path = next(filter(self.project.has_file, self._places(key, item)), None)
+                    if path or _names_a_file(item.text) or (key[0] == "_" and "/" in item.text):
+                        yield Link(key, item, path)
+
+    def _places(self, key: str, written: Scalar) -> Iterator[str]:
+        """Beside the file; then, as some loaders have it, from where the program may be started."""
+        name, folder = written.text, os.path.dirname(written.source.path)
+        from_anywhere = key == "defaults" or ("/" in name and not name.startswith("."))
+        beside_only = self.keys[key].get("beside_only") or not from_anywhere
+        for start in [folder] if beside_only else ancestors(folder):
+            if is_inside(start, self.project.root):
+                path = os.path.normpath(os.path.join(start, name))
+                yield from [path] if _names_a_file(name) else (path + s for s in YAML_SUFFIXES)
+
+    def _missing(self, link: Link) -> Finding | None:
+        name, folder = link.written.text, os.path.dirname(link.written.source.path)
+        path = os.path.normpath(os.path.join(folder, name))
+        if (
+            not self.keys[link.key].get("required")
+            or not _names_a_file(name)
+            or _ELSEWHERE.search(name)
+            or not self.project.holds(path)
+            or _is_in_empty_folder(path)
+        ):
+            return None
+        meant = self._meant(path)
+        spelt = meant and os.path.relpath(meant, folder).replace(os.sep, "/")
+        return Finding(
+            link.written,
+            f"the base file `{name}` does not exist",
+            label=f"looked for {self.project.relative(path)}",
+            help=spelt and f"did you mean `{spelt}`?",
+        )
+
+    def _meant(self, path: str) -> str | None:
+        folder, name = os.path.split(path)
+        files = self.project.yaml_files
+        namesakes = [file for file in files if file.endswith(os.sep + name)]
+        if namesakes:
+            return max(namesakes, key=lambda file: len(os.path.commonpath([file, path])))
+        beside = [os.path.basename(file) for file in files if os.path.dirname(file) == folder]
+        closest = Speller(beside).closest(name, 0.8)
+        return closest and os.path.join(folder, closest)
+
+
+def cycle_finding(steps: list[Scalar]) -> Finding:
+    """The same finding from whichever file the cycle is entered."""
+    first = min(range(len(steps)), key=lambda index: steps[index].source.path)
+    steps = steps[first:] + steps[:first]
+    files = [os.path.basename(step.source.path) for step in (*steps, steps[0])]
+    return Finding(
+        steps[0],
+        f"this file includes itself: {' -> '.join(files)}",
+        related=[(step, "continues the cycle") for step in steps[1:]],
+        help="remove one of the links",
+    )
+
+
+def _names_a_file(text: str) -> bool:
+    return is_yaml(text) or text.endswith((".json", ".py"))
+
+
+def _is_in_empty_folder(path: str) -> bool:
+    """As a submodule is until it is checked out."""
+    nearest = next(filter(os.path.isdir, ancestors(path)))
+    return os.access(nearest, os.R_OK) and not os.listdir(nearest)

@@ -1,0 +1,102 @@
+"""What the project's code may add to a config. It is searched as text, and errs towards yes."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from cfglint.compose.composed import Names
+from cfglint.project.project import Project
+from cfglint.project.python_text import PythonText
+
+_STORE_CALL = re.compile(rb"store\w*\(((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,600})")
+_CONFIG_NAME = rb"(?i:cfg|conf|args|params|opt)\w{0,20}"
+_LAUNCHERS = (".sh", ".md", ".rst", ".slurm", ".sbatch", "Makefile")
+_TEST = re.compile(r"(?:^|/)tests?/|(?:^|/)test_[^/]*$|_test\.py$")
+
+
+class CodeHints:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._set: dict[Names, bool] = {}
+
+    @cached_property
+    def _python(self) -> list[bytes]:
+        sources = self.project.shared(PythonText).sources
+        skipped = len(self.project.root)
+        return [text for path, text in sources.items() if not _TEST.search(path[skipped:])]
+
+    @cached_property
+    def _launchers(self) -> list[bytes]:
+        return [self.project.read(path) for path in self.project.files if path.endswith(_LAUNCHERS)]
+
+    def mentions(self, *texts: bytes) -> bool:
+        return any(text in source for source in self._python for text in texts)
+
+    @cached_property
+    def extends_search_path(self) -> bool:
+        return self.mentions(b"SearchPathPlugin", b"hydra.searchpath")
+
+    @cached_property
+    def _stored(self) -> list[tuple[str | None, str | None]]:
+        """The group and name of each config that Python registers; None where it is computed."""
+        found = []
+        for source in self.project.shared(PythonText).sources.values():
+            if b"ConfigStore" in source or b"hydra_zen" in source:
+                for call in _STORE_CALL.findall(source):
+                    has_group = re.search(rb"\bgroup\s*=", call) or b"hydra_zen" in source
+                    group = _literal(rb"\bgroup\s*=", call) if has_group else ""
+                    name = _literal(rb"\bname\s*=", call) or _literal(rb"^", call)
+                    if not (group or "").startswith("hydra"):
+                        found.append((group, name and name.removesuffix(".yaml")))
+        return found
+
+    def registers(self, group: str, name: str | None = None) -> bool:
+        """Whether Python may register this config or, without a name, any of this group."""
+        return any(
+            (stored_group is None or stored_group.replace(".", "/") == group)
+            and (name is None or stored_name in (None, name))
+            for stored_group, stored_name in self._stored
+        ) or any(stored_name == f"{group}/{name}" for _, stored_name in self._stored)
+
+    @cached_property
+    def _has_classes(self) -> bool:
+        return bool(self._stored) or self.mentions(b"OmegaConf.structured")
+
+    def sets(self, names: Names) -> bool:
+        """Whether code assigns this key, a dataclass declares it, or a launch command adds it."""
+        if names not in self._set:
+            self._set[names] = self._sets([name.encode(errors="replace") for name in names])
+        return self._set[names]
+
+    def _sets(self, names: list[bytes]) -> bool:
+        name, path = re.escape(names[-1]), re.escape(b".".join(names))
+        owner = re.escape(names[-2]) if len(names) > 1 else _CONFIG_NAME
+        added = rb"\+%s[=.]" % path
+        patterns = [
+            added,
+            rb"%s\W{1,4}%s\W{0,2} *=(?!=)" % (owner, name),
+            rb"(?:update|setattr|setdefault)\(\s*(?:[\w.]+,\s*)?[\"']%s[\"'.]" % path,
+            rb"OmegaConf\.(?:create|merge|from_dotlist)\([^)]{0,500}?\b%s[\"']?\s*[:=]" % name,
+        ]
+        if self._has_classes:
+            patterns.append(rb"\n[ \t]+%s *: *[\w\"'][^\n]*(?<![,:])\r?\n" % name)
+        in_python, in_launcher = re.compile(b"|".join(patterns)), re.compile(added)
+        return any(_near(in_python, names[-1], text) for text in self._python) or any(
+            map(in_launcher.search, self._launchers)
+        )
+
+
+def _near(pattern: re.Pattern[bytes], name: bytes, text: bytes) -> bool:
+    """Searches only around the name, which is much faster than reading all the text."""
+    at = text.find(name)
+    while at >= 0:
+        if pattern.search(text, max(at - 200, 0), at + 400):
+            return True
+        at = text.find(name, at + 200)
+    return False
+
+
+def _literal(before: bytes, call: bytes) -> str | None:
+    match = re.search(before + rb"\s*[\"']([^\"']*)[\"']\s*(?:,|$)", call)
+    return match[1].decode(errors="replace") if match else None

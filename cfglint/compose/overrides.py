@@ -1,0 +1,175 @@
+"""The `key=value` arguments of a launch."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from cfglint.compose.composed import BROKEN_OVERRIDE, Fault, Names
+from cfglint.compose.interpolation import split_path
+from cfglint.compose.merging import Merger, mounted, with_entries
+from cfglint.compose.values import Tree, Value
+from cfglint.findings.finding import Finding, Severity
+from cfglint.project.settings import Settings, UsageError
+from cfglint.spelling import Names as Speller
+from cfglint.syntax.nodes import Mapping, Node, Opaque, Scalar, Sequence, Source, Span
+from cfglint.syntax.scalars import UNKNOWN_LOADER
+
+COMMAND_LINE_FILE = "<command line>"
+
+_DEEPEST = 50
+_OVERRIDE = re.compile(r"(\+\+|\+|~|)([^\s=+~.\[\]][^\s=]*)(=.*)?")
+_QUOTED = re.compile(r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\"""")
+_BARE = re.compile(r"(?:\$\{(?:[^{}]|\{[^{}]*\})*\}|\([^()]*\)|[^,\]}])*")
+_KEY = re.compile(r"([^\s:,{}]+) *:")
+_TEXT_ON_A_COMMAND_LINE = re.compile(r"(?i)yes|no|on|off|~|0\d+|0[xb].*|.*:.*|")
+
+
+class Override(NamedTuple):
+    sign: str  # `+` adds, `++` adds or changes, `~` deletes
+    key: Span
+    value: Node | None
+
+    @property
+    def names(self) -> Names:
+        return tuple(split_path(self.key.written)[1])
+
+
+def overrides_in(settings: Settings) -> list[Override]:
+    return _parse(tuple(settings.get("set", ())), os.getcwd()) if settings.get("set") else []
+
+
+@lru_cache(maxsize=8)
+def _parse(arguments: tuple[str, ...], folder: str) -> list[Override]:
+    """Each argument is a line of an imaginary file, so that findings can point at it."""
+    source = Source(os.path.join(folder, COMMAND_LINE_FILE), "\n".join(arguments))
+    overrides, start = [], 0
+    for argument in arguments:
+        end = start + len(argument)
+        match = _OVERRIDE.fullmatch(source.text, start, end)
+        if not match or not (match[3] or match[1] == "~") or match[2].count(".") > _DEEPEST:
+            raise UsageError(f"`{argument}` is no override: write KEY=VALUE")
+        value = _value(source, match.start(3) + 1, end) if match[3] else None
+        overrides.append(Override(match[1], Span(source, *match.span(2)), value))
+        start = end + 1
+    return overrides
+
+
+def _value(source: Source, start: int, end: int) -> Node:
+    """A sweep, such as `1,2,3`, has no one value."""
+    node = _read(source, start, end, 0)
+    return node if _skip(source, node.end, end) == end else Opaque(source, start, end)
+
+
+def _skip(source: Source, at: int, end: int) -> int:
+    while at < end and source.text[at] == " ":
+        at += 1
+    return at
+
+
+def _read(source: Source, start: int, end: int, depth: int) -> Node:
+    text, start = source.text, _skip(source, start, end)
+    if text.startswith(("[", "{"), start, end):
+        return _collection(source, start, end, depth)
+    if quoted := _QUOTED.match(text, start, end):
+        content = re.sub(r"\\(['\"])", r"\1", quoted[0][1:-1])
+        return Scalar(source, start, quoted.end(), content, False)
+    bare = _BARE.match(text, start, end)
+    word = bare[0].rstrip() if bare else ""
+    plain = not _TEXT_ON_A_COMMAND_LINE.fullmatch(word)
+    return Scalar(source, start, start + len(word), word, plain)
+
+
+def _collection(source: Source, start: int, end: int, depth: int) -> Node:
+    text = source.text
+    node = (Sequence if text[start] == "[" else Mapping)(source, start, end)
+    closer = "]" if isinstance(node, Sequence) else "}"
+    at = _skip(source, start + 1, end)
+    while not text.startswith(closer, at, end):
+        key = _KEY.match(text, at, end) if isinstance(node, Mapping) else None
+        if at >= end or depth > _DEEPEST or text[at] in "]}" or (closer == "}" and not key):
+            raise UsageError(f"`{source.line_at(start).written}` has a bracket that is not closed")
+        item = _read(source, key.end() if key else at, end, depth + 1)
+        if key and isinstance(node, Mapping):
+            node.entries[key[1]] = Scalar(source, *key.span(1), key[1], True), item
+        elif isinstance(node, Sequence):
+            node.items.append(item)
+            node.starts.append(item.start)
+        at = _skip(source, item.end, end)
+        at = _skip(source, at + text.startswith(",", at, end), end)
+    node.end = at + 1
+    return node
+
+
+def apply(
+    root: Node, overrides: list[Override], home: Names = (), *, strict: bool = False
+) -> tuple[Node, list[Fault]]:
+    """A key may be given from the root or from `home`. If `strict`, only `+` adds a new one."""
+    faults = []
+    for override in overrides:
+        top, names = Tree(root, UNKNOWN_LOADER).root, override.names
+        if home and (top.at((*home, names[0])) or not top.child(names[0])):
+            names = (*home, *names)
+        finding = _objection(top, names, override, strict)
+        if finding:
+            faults.append((BROKEN_OVERRIDE, finding))
+        elif override.sign == "~":
+            root = _replaced(root, names, None, override.key)
+        elif override.value:
+            old = top.at(names)
+            merger = Merger(old.node if old else override.value)
+            merger.add(override.value)
+            root = _replaced(root, names, merger.root, override.key)
+    return root, faults
+
+
+def _objection(top: Value, names: Names, override: Override, strict: bool) -> Finding | None:
+    key, old = override.key, top.at(names)
+    if names[0] == "hydra":
+        return None
+    if old is not None:
+        adds = override.sign == "+" and isinstance(override.value, Scalar)
+        if not (strict and adds and old.known and old.data is not None):
+            return None
+        message = f"`{key.written}` is already set, so it cannot be added"
+        return Finding(key, message, help="drop the `+`", related=[(old, "set here")])
+    if override.sign in ("+", "++"):
+        return None
+    depth = next(index for index in range(len(names)) if top.at(names[: index + 1]) is None)
+    holder = top.at(names[:depth]) or top
+    speller = Speller(child.name for child in holder.children)
+    meant = speller.closest(names[depth]) if strict else next(iter(speller.typos(names[depth])), "")
+    if not (meant or (strict and holder.known)):
+        return None
+    path = ".".join((*names[:depth], meant or "", *names[depth + 1 :]))
+    return Finding(
+        key,
+        f"the config has no `{key.written}` to override",
+        help=f"did you mean `{path}`?" if meant else f"to add it, write `+{key.written}=...`",
+        severity=None if strict else Severity.WARNING,
+        key=key.written,
+    )
+
+
+def _replaced(node: Node, names: Names, value: Node | None, where: Span) -> Node:
+    """A copy with `value` at the path, or with nothing there."""
+    name, rest = names[0], names[1:]
+    if isinstance(node, Sequence) and name in map(str, range(len(node.items))):
+        copy, index = Sequence(node.source, node.start, node.end), int(name)
+        item = _replaced(node.items[index], rest, value, where) if rest else value
+        copy.items = [*node.items[:index], *filter(None, [item]), *node.items[index + 1 :]]
+        copy.starts = [item.start for item in copy.items]
+        return copy
+    if not isinstance(node, Mapping):
+        return mounted(value, names, where) if value else node
+    entries = dict(node.entries)
+    if rest and name in entries:
+        entries[name] = entries[name][0], _replaced(entries[name][1], rest, value, where)
+    elif value:
+        key = Scalar(where.source, where.start, where.end, name, False)
+        entries[name] = key, mounted(value, rest, where)
+    else:
+        entries.pop(name, None)
+    return with_entries(node, entries)
