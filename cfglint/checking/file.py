@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 from cfglint.checking.config import Config
 from cfglint.compose.composed import Composition
@@ -15,9 +16,11 @@ from cfglint.findings.finding import Finding
 from cfglint.project.project import Project
 from cfglint.project.python_text import PythonText
 from cfglint.project.settings import COMMAND_LINE, Settings, UsageError
+from cfglint.schema.choice import shipped_schema
 from cfglint.schema.schema import Schema, SchemaError
 from cfglint.schema.user import UserSchemas, modeline
 from cfglint.schema.validate import Validation, Violation
+from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence
 from cfglint.syntax.parse import Parsed
 
 
@@ -28,7 +31,7 @@ class File:
         self.path = parsed.source.path
         self.project = project
         self.settings = settings
-        self.schema_fault: Finding | None = None
+        self.schema_fault: Finding | None = None  # set once `violations` has been read
 
     @property
     def text(self) -> str:
@@ -56,9 +59,29 @@ class File:
         """The file's own values, before anything is composed with them."""
         return [Tree(document, self.dialect.loader).root for document in self.source.documents]
 
+    @cached_property
+    def pairs(self) -> list[tuple[Scalar, Node]]:
+        """Each key written in a training config, once, with its value."""
+        found: list[tuple[Scalar, Node]] = []
+        nodes = list(self.source.documents) if self.configs else []
+        seen = set()
+        for node in nodes:
+            if node not in seen:
+                seen.add(node)
+                if isinstance(node, Mapping):
+                    found += node.pairs
+                    nodes += [child for _, child in node.pairs if not isinstance(child, Scalar)]
+                elif isinstance(node, Sequence):
+                    nodes += [item for item in node.items if not isinstance(item, Scalar)]
+        return found
+
     def faults(self, rule: str) -> Iterator[Finding]:
         """What went wrong, under one rule, while the file was composed."""
         return (finding for name, finding in self.composition.faults if name == rule)
+
+    @property
+    def has_python(self) -> bool:
+        return bool(self.project.shared(PythonText).sources)
 
     def python_mentions(self, name: str) -> bool:
         return self.project.shared(PythonText).mentions(name)
@@ -83,24 +106,37 @@ class File:
         except SchemaError as error:
             raise UsageError(f"{layer.origin}: the schema {name} is unusable: {error}") from None
 
+    def violations(self, config: Config | None = None) -> list[Violation]:
+        """Where one of its configs breaks its schema or, for None, where the whole file does."""
+        return [found for run in self._validations.get(config, ()) for found in run.violations]
+
+    def declaration(self, key: Scalar | None) -> Any:
+        """What the schema in force says of a key; None if it does not know it."""
+        return self._declarations.get(key)
+
     @cached_property
-    def violations(self) -> list[Violation]:
-        """Where the file breaks the user's schema or, without one, each config its own."""
-        schema = self.user_schema
-        if schema is None:
-            return [
-                violation
-                for config in self.configs
-                if config.schema
-                for violation in Validation(
-                    config.root, config.schema, complete=config.complete
-                ).violations
-            ]
-        whole = [config.root for config in self.configs if not config.preset]
-        roots = whole if len(whole) == len(self.source.documents) else self.documents
+    def _declarations(self) -> dict[Scalar | None, Any]:
+        runs = (run for runs in self._validations.values() for run in runs)
+        return {key: part for run in runs for key, part in run.declared.items()}
+
+    @cached_property
+    def _validations(self) -> dict[Config | None, list[Validation]]:
+        own = self.user_schema
         try:
-            return [v for root in roots for v in Validation(root, schema, complete=True).violations]
+            if self.configs and not (own and own.kind == "user"):
+                return {
+                    config: [Validation(config.root, schema, complete=config.complete)]
+                    for config in self.configs
+                    if (schema := own or config.schema)
+                }
+            # As in an editor, a JSON Schema describes the whole file, even one of presets.
+            whole = [config.root for config in self.configs if not config.preset]
+            roots = whole if len(whole) == len(self.source.documents) else self.documents
+            schema = own or shipped_schema(self.dialect)
+            return {None: [Validation(root, schema, complete=True) for root in roots if schema]}
         except SchemaError as error:
+            if own is None:
+                raise
             where = modeline(self.source) or self.source.line(1)
-            self.schema_fault = Finding(where, f"the schema {schema.origin} is unusable: {error}")
-            return []
+            self.schema_fault = Finding(where, f"the schema {own.origin} is unusable: {error}")
+            return {}

@@ -1,4 +1,4 @@
-"""A JSON Schema and where it came from. docs/extending.md lists the `x-` annotations."""
+"""A JSON Schema and where it came from. docs/schemas.md lists the `x-` annotations."""
 
 from __future__ import annotations
 
@@ -12,6 +12,19 @@ from cfglint.syntax.nodes import Span
 Json = dict[str, Any]
 
 _MOST_HOPS = 20
+_ANNOTATIONS = frozenset(
+    ("title", "description", "default", "examples", "$schema", "$defs", "definitions", "$comment")
+)
+
+
+def keywords(part: Json) -> set[str]:
+    """What a part asserts, without its annotations."""
+    return {name for name in part if name not in _ANNOTATIONS and name[:2] != "x-"}
+
+
+def types_of(part: Json) -> list[str]:
+    wanted = part.get("type", [])
+    return [wanted] if isinstance(wanted, str) else wanted
 
 
 class SchemaError(Exception):
@@ -19,7 +32,7 @@ class SchemaError(Exception):
 
 
 class Schema:
-    """`kind` is `user`, `code`, `defaults` or `shipped`; `origin` names it in messages."""
+    """`kind` is `user`, `code`, `defaults`, `library` or `shipped`; messages name its `origin`."""
 
     def __init__(
         self,
@@ -37,20 +50,31 @@ class Schema:
         self._locate = locate
         self._names: dict[int, Names] = {}
 
-    def declared_at(self, part: Json) -> Span | None:
+    def declared_at(self, part: Any) -> Span | None:
         """Where a key or block is declared."""
-        return self._locate(part["x-source"]) if self._locate and "x-source" in part else None
+        if self._locate and isinstance(part, dict) and "x-source" in part:
+            return self._locate(part["x-source"])
+        return None
 
     def resolve(self, part: Any) -> Any:
-        """Follow a bare `$ref` to `#/$defs/...`. Other references are left to jsonschema."""
+        """Follow a `$ref` to `#/$defs/...`. Other references are left to jsonschema."""
         for _ in range(_MOST_HOPS):
-            if not isinstance(part, dict) or "$ref" not in part or len(part) > 1:
+            if not isinstance(part, dict) or "$ref" not in part or keywords(part) != {"$ref"}:
                 break
-            found = self.document.get("$defs", {}).get(part["$ref"].removeprefix("#/$defs/"))
-            if found is None:
+            section, _, name = part["$ref"].removeprefix("#/").partition("/")
+            if section not in ("$defs", "definitions") or name not in self.document.get(
+                section, ()
+            ):
                 break
-            part = found
+            part = self.document[section][name]
         return part
+
+    def options(self, part: Any) -> list[Any]:
+        """The alternatives of an `anyOf`, or else the part alone."""
+        part = self.resolve(part)
+        if isinstance(part, dict) and "anyOf" in part and keywords(part) == {"anyOf"}:
+            return [self.resolve(option) for option in part["anyOf"]]
+        return [part]
 
     def names_in(self, block: Json) -> Names:
         if id(block) not in self._names:
@@ -64,12 +88,12 @@ class Schema:
         seen: set[int] = set()
         blocks: list[tuple[tuple[str, ...], Any]] = [((), self.document)]
         for path, unresolved in blocks:
-            block = self.resolve(unresolved)
-            if isinstance(block, dict) and id(block) not in seen:
-                seen.add(id(block))
-                for name, part in block.get("properties", {}).items():
-                    found.setdefault(name, []).append(path)
-                    blocks.append(((*path, name), part))
+            for block in self.options(unresolved):
+                if isinstance(block, dict) and id(block) not in seen:
+                    seen.add(id(block))
+                    for name, part in block.get("properties", {}).items():
+                        found.setdefault(name, []).append(path)
+                        blocks.append(((*path, name), part))
         return found
 
     @cached_property

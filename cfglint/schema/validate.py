@@ -6,36 +6,25 @@ jsonschema is slow to import and to run, so it is given only what does not plain
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cfglint.compose.values import Value
-from cfglint.schema.schema import Json, Schema, SchemaError
+from cfglint.schema.scalars import BOUNDS, converted, has_type, plainly_fits
+from cfglint.schema.schema import Json, Schema, SchemaError, keywords, types_of
 from cfglint.syntax.nodes import Mapping, Scalar, Sequence
-from cfglint.syntax.scalars import UNKNOWN, as_number
+from cfglint.syntax.scalars import UNKNOWN
 
-_WALKED = frozenset(("type", "properties", "additionalProperties", "required", "items"))
-_BOUNDS: dict[str, Callable[[float, float], bool]] = {
-    "minimum": lambda number, bound: number >= bound,
-    "maximum": lambda number, bound: number <= bound,
-    "exclusiveMinimum": lambda number, bound: number > bound,
-    "exclusiveMaximum": lambda number, bound: number < bound,
-}
-_ANNOTATIONS = frozenset(("title", "description", "default", "$schema", "$defs", "$comment"))
-_SIMPLE = _WALKED | _ANNOTATIONS | {"enum", *_BOUNDS}
-_TYPE_NAMES: dict[type, tuple[str, ...]] = {
-    bool: ("boolean",),
-    int: ("integer", "number"),
-    float: ("number",),
-    str: ("string",),
-    type(None): ("null",),
-    list: ("array",),
-    dict: ("object",),
-}
+_WALKED = frozenset(
+    ("type", "properties", "additionalProperties", "required", "items", "enum", *BOUNDS)
+)
 
 
 class Violation(NamedTuple):
-    """`keyword` is the one that failed. A key that `part` does not declare has `stray`."""
+    """`keyword` is the one that failed.
+
+    A key that `part` does not declare has `stray`, and a bare key over a section has `erased`.
+    """
 
     keyword: str
     value: Value
@@ -45,35 +34,36 @@ class Violation(NamedTuple):
     detail: str = ""  # the key that is missing, or jsonschema's own words
 
 
-def types_of(part: Json) -> list[str]:
-    wanted = part.get("type", [])
-    return [wanted] if isinstance(wanted, str) else wanted
-
-
 class Validation:
     def __init__(self, root: Value, schema: Schema, *, complete: bool) -> None:
         self.root = root
         self.schema = schema
         self.complete = complete
         self.violations: list[Violation] = []
-        self._check(root, schema.document)
+        self.declared: dict[Scalar | None, Any] = {}  # what the schema says of each key it knows
+        try:
+            self._check(root, schema.document)
+        except RecursionError:
+            raise SchemaError("its references go round in a circle") from None
 
     def _report(self, keyword: str, value: Value, part: Json, detail: str = "") -> None:
         self.violations.append(Violation(keyword, value, part, self.schema, self.root, detail))
 
     def _check(self, value: Value, part: Any) -> None:
-        part = self.schema.resolve(part)
-        if part is True or not part:
+        if part is True or part == {}:
             return
         node = value.node
-        if not _is_simple(part):
-            self._delegate(value, part)
+        if part is False:
+            self._report("false", value, {})
+        elif not _is_walked(part):
+            self._check_indirect(value, part)
         elif isinstance(node, Scalar):
-            if not _plainly_fits(_converted(value, part), part):
+            if "x-section" in part and node.plain and not node.text:
+                self._report("erased", value, part)
+            elif not plainly_fits(converted(value, part), part):
                 self._delegate(value, part)
         elif isinstance(node, Mapping | Sequence):
-            kind = "object" if isinstance(node, Mapping) else "array"
-            if "enum" in part or kind not in (types_of(part) or [kind]):
+            if "enum" in part or not has_type({} if isinstance(node, Mapping) else [], part):
                 self._delegate(value, part)
             elif isinstance(node, Mapping):
                 self._check_block(value, node, part)
@@ -81,18 +71,65 @@ class Validation:
                 for item in value.children:
                     self._check(item, part["items"])
 
+    def _check_indirect(self, value: Value, part: Json) -> None:
+        options = self.schema.options(part)
+        if options[0] is part:
+            self._delegate(value, part)
+        elif len(options) == 1:
+            self._check(value, options[0])
+        elif value.known:
+            self._check_options(value, part, options)
+
+    def _check_options(self, value: Value, part: Json, options: list[Any]) -> None:
+        """The value fits one of the options, or is judged by the one that it comes closest to."""
+        before, attempts = self.violations, []
+        for option in options:
+            self.violations = []
+            self._check(value, option)
+            attempts.append(self.violations)
+            if not self.violations:
+                break
+        self.violations = before
+        refusals = [[v for v in found if v.value is value and v.part] for found in attempts]
+        of_its_type = [
+            found
+            for found, refused in zip(attempts, refusals, strict=True)
+            if not any(violation.keyword == "type" for violation in refused)
+        ]
+        choices = [
+            choice
+            for refused in refusals
+            for violation in refused
+            if violation.keyword == "enum"
+            for choice in violation.part["enum"]
+        ]
+        source = {name: part[name] for name in ("x-source",) if name in part}
+        if not of_its_type:
+            wanted = [name for found in refusals for v in found for name in types_of(v.part)]
+            self._report("type", value, source | {"type": wanted})
+            return
+        for violation in min(of_its_type, key=len):
+            if violation.value is value:
+                all_choices = {"enum": choices} if violation.keyword == "enum" else {}
+                violation = violation._replace(part=source | violation.part | all_choices)
+            self.violations.append(violation)
+
     def _check_block(self, block: Value, node: Mapping, part: Json) -> None:
-        declared, others = part.get("properties", {}), part.get("additionalProperties", True)
+        declared, others = part.get("properties", {}), part.get("additionalProperties")
+        watches = "x-strays" in part or (others is None and self.schema.kind == "user")
+        dashes = "x-dashes" in part
         for child in block.children:
-            name = child.name.replace("-", "_") if "x-dashes" in part else child.name
+            name = child.name.replace("-", "_") if dashes else child.name
             if name in declared:
+                self.declared[child.key] = declared[name]
                 self._check(child, declared[name])
-            elif others is False or "x-strays" in part:
+                continue
+            if others is False or watches:
                 self._report("stray", child, part)
-            else:
+            if others:
                 self._check(child, others)
         for name in part.get("required", ()):
-            if name not in node.entries:
+            if name not in node.entries and not (dashes and name.replace("_", "-") in node.entries):
                 self._report_missing(block, part, name)
 
     def _report_missing(self, block: Value, part: Json, name: str) -> None:
@@ -104,7 +141,8 @@ class Validation:
             self._report("required", block, part, name)
 
     def _delegate(self, value: Value, part: Json) -> None:
-        data = _converted(value, part) if isinstance(value.node, Scalar) else value.plain()
+        is_scalar = isinstance(value.node, Scalar) and value.data is not UNKNOWN
+        data = converted(value, part) if is_scalar else value.plain()
         validator = self.schema.validator
         try:
             if part is not self.schema.document:
@@ -112,8 +150,11 @@ class Validation:
             errors = list(validator.iter_errors(data))
         except Exception as error:  # a broken reference or pattern shows only when it is reached
             raise SchemaError(f"it cannot be applied: {str(error).splitlines()[0]}") from None
+        mistyped = {tuple(error.path) for error in errors if error.validator == "type"}
         for found in errors:
-            self._map_back(value, _most_telling(found))
+            if found.validator == "type" or tuple(found.path) not in mistyped:
+                for telling in _most_telling(found):
+                    self._map_back(value, telling)
 
     def _map_back(self, start: Value, error: Any) -> None:
         value = start
@@ -121,16 +162,19 @@ class Validation:
             value = value.child(str(step)) or value
         keyword, instance = str(error.validator), error.instance
         part = error.schema if isinstance(error.schema, dict) else {}
-        if instance is UNKNOWN or (error.context and "UNKNOWN" in repr(instance)):
+        is_about_keys = keyword in ("additionalProperties", "unevaluatedProperties", "required")
+        if instance is UNKNOWN or (
+            not is_about_keys and keyword != "type" and _holds_unknown(instance)
+        ):
             return
-        if keyword in ("additionalProperties", "unevaluatedProperties") and value.is_mapping:
-            for child in value.children:
-                if _is_extra(child.name, part, error):
-                    self._report("stray", child, part | {"additionalProperties": False})
-        elif keyword == "required" and isinstance(error.validator_value, list):
+        if keyword == "required" and isinstance(error.validator_value, list):
             for name in error.validator_value:
                 if name not in instance:
                     self._report_missing(value, part, name)
+        elif is_about_keys and value.is_mapping:
+            for child in value.children:
+                if _is_extra(child.name, part, error):
+                    self._report("stray", child, part | {"additionalProperties": False})
         elif error.context and all(option.validator == "type" for option in error.context):
             wanted = [name for option in error.context for name in types_of(option.schema)]
             self._report("type", value, part | {"type": wanted})
@@ -138,44 +182,20 @@ class Validation:
             self._report(keyword, value, part, error.message)
 
 
-def _is_simple(part: Json) -> bool:
-    if not _SIMPLE.issuperset(part) and not all(k in _SIMPLE or k[:2] == "x-" for k in part):
+def _is_walked(part: Json) -> bool:
+    if not _WALKED.issuperset(part) and not _WALKED.issuperset(keywords(part)):
         return False
-    return not isinstance(part.get("items"), list | bool)
+    return not isinstance(part.get("items"), list) and not isinstance(part.get("required"), bool)
 
 
-def _converted(value: Value, part: Json) -> Any:
-    """The value after the program has turned it into the type that it expects."""
-    data = value.data
-    if not isinstance(data, str):
-        return data
-    if data in part.get("x-placeholders", ()):
-        return UNKNOWN
-    if part.get("x-converts", value.tree.loader.casts) and "string" not in types_of(part):
-        number = as_number(data)
-        return data if number is None else number
-    return data
+def _holds_unknown(data: Any) -> bool:
+    if isinstance(data, dict | list):
+        return any(map(_holds_unknown, data.values() if isinstance(data, dict) else data))
+    return data is UNKNOWN
 
 
-def _plainly_fits(data: Any, part: Json) -> bool:
-    if data is UNKNOWN:
-        return True
-    wanted = part.get("type")
-    if wanted and not any(name in wanted for name in _TYPE_NAMES.get(type(data), ())):
-        return False
-    if "enum" in part and not any(type(data) is type(o) and data == o for o in part["enum"]):
-        return False
-    if type(data) in (int, float):
-        return all(
-            type(part[name]) is not bool and within(data, part[name])
-            for name, within in _BOUNDS.items()
-            if name in part
-        )
-    return not isinstance(data, list) or "items" not in part
-
-
-def _most_telling(error: Any) -> Any:
-    """For `anyOf` and `oneOf`, the error of the only option that is for this kind of value."""
+def _most_telling(error: Any) -> Iterator[Any]:
+    """For `anyOf` and `oneOf`, the errors of the only option that is for this kind of value."""
     options: dict[int, list[Any]] = {}
     for inner in error.context:
         options.setdefault(inner.relative_schema_path[0], []).append(inner)
@@ -184,7 +204,11 @@ def _most_telling(error: Any) -> Any:
         for errors in options.values()
         if not any(inner.validator == "type" and not inner.relative_path for inner in errors)
     ]
-    return _most_telling(fitting[0][0]) if len(fitting) == 1 else error
+    if len(fitting) != 1:
+        yield error
+        return
+    for inner in fitting[0]:
+        yield from _most_telling(inner)
 
 
 def _is_extra(name: str, part: Json, error: Any) -> bool:

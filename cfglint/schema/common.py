@@ -1,0 +1,49 @@
+"""What holds for the keys that most training configs share, whatever program reads them."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+
+from cfglint.dialects import data
+from cfglint.spelling import Names, normal, words
+
+
+@cache
+def _names(table: str) -> Names:
+    return Names(data.load("keys/common/names")[table].split())
+
+
+@lru_cache(maxsize=8192)
+def common_spelling(key: str) -> str | None:
+    """The well-known key or environment variable that this one is a slip from."""
+    if len(key) < 7:
+        return None
+    if key.isupper() and key not in _names("environment").names:
+        for meant in _names("environment").typos(key):
+            return meant
+    name = normal(key)
+    if name in _names("keys").names:
+        return None
+    for meant in _names("keys").typos(name):
+        changed = [(a, b) for a, b in zip(words(name), words(meant), strict=False) if a != b]
+        if "".join(words(name)) != "".join(words(meant)) and _is_no_word(*changed[0]):
+            return _like(key, meant)
+    return None
+
+
+def _is_no_word(ours: str, theirs: str) -> bool:
+    """Programs differ in plurals and endings, so only a slip inside a long word is a sure one."""
+    is_inflected = ours.startswith(theirs) or theirs.startswith(ours) or ours[:-1] == theirs[:-1]
+    return len(theirs) > 4 and not is_inflected and ours not in _names("words").names
+
+
+def _like(key: str, meant: str) -> str:
+    dashes = key[: len(key) - len(key.lstrip("-"))]
+    meant = dashes + (meant.replace("_", "-") if "-" in key else meant)
+    return meant.upper() if key.isupper() else meant
+
+
+@lru_cache(maxsize=8192)
+def is_fraction(key: str) -> bool:
+    """Whether the key names a probability or a share, which cannot exceed 1."""
+    return normal(key) in _names("fractions").names

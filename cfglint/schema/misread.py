@@ -1,0 +1,85 @@
+"""Scalars that a loader reads otherwise than their writer meant."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from cfglint.syntax.nodes import Scalar
+from cfglint.syntax.scalars import Loader, as_number, is_unread_exponent, read, with_dot_and_sign
+
+
+class Misreading(NamedTuple):
+    meaning: str  # what the program gets
+    help: str
+    mend: str | None = None
+
+
+def misread(node: Scalar, data: Any, wanted: list[str]) -> Misreading | None:
+    """Why a scalar that was read as `data` is not of a wanted type."""
+    text = node.text
+    if "${" in text:
+        return None
+    if not isinstance(data, str):
+        return _should_be_text(text, data) if "string" in wanted and node.plain and text else None
+    if text.lower() in ("none", "null"):
+        if "null" not in wanted:
+            return Misreading(f"the text `{text}`", "give it a value, or delete the line")
+        return _mended(f"the text `{text}`, not null", "null")
+    if "boolean" in wanted and (meant := _boolean_meant(text)):
+        return _mended(f"the text `{text}`, which counts as true", meant)
+    if "number" not in wanted and "integer" not in wanted:
+        return None
+    if is_unread_exponent(node):
+        number = as_number(text)
+        is_count = "number" not in wanted and number is not None and number == int(number)
+        mend = str(int(number or 0)) if is_count else with_dot_and_sign(text)
+        return _mended(f"the text `{text}`: PyYAML wants a dot and a signed exponent", mend)
+    if as_number(text) is not None:
+        return _mended(f"the text `{text}`", text.strip())
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text):
+        return _mended(f"the text `{text}`", text.replace(",", ""))
+    return None
+
+
+def misread_anywhere(node: Scalar, loader: Loader) -> Misreading | None:
+    """What is a mistake whatever type is expected."""
+    data, text = read(node, loader), node.text
+    if data == "None":
+        return _mended("the text `None`, not null", "null")
+    if isinstance(data, str):
+        meant = _boolean_meant(text)
+        return _mended(f"the text `{text}`, which counts as true", meant) if meant else None
+    is_recast = type(data) is int and (":" in text or data != int(text))
+    return _should_be_text(text, data) if is_recast else None
+
+
+def _should_be_text(text: str, data: Any) -> Misreading | None:
+    if data is None or isinstance(data, list):
+        return None
+    if isinstance(data, bool):
+        meaning = f"the boolean {str(data).lower()}"
+    elif ":" in text:
+        meaning = f"the number {data}, in base 60"
+    elif re.fullmatch(r"[-+]?0\d+", text):
+        meaning = f"the octal number {data}"
+    else:
+        meaning = f"the number {data}"
+    return _mended(f"`{text}`, which YAML reads as {meaning}", f'"{text}"')
+
+
+def _mended(meaning: str, mend: str) -> Misreading:
+    return Misreading(meaning, f"write `{mend}`", mend)
+
+
+@lru_cache(maxsize=1024)
+def _boolean_meant(text: str) -> str | None:
+    """`true` or `false`, for either with letters swapped, one doubled or one left out."""
+    word = text.lower()
+    for meant in ("true", "false"):
+        slips = {meant[:at] + meant[at + 1 :] for at in range(1, len(meant))} - {"tre", "tue"}
+        is_jumbled = word[:1] == meant[0] and set(word) == set(meant) and len(word) < len(meant) + 2
+        if word in slips or (is_jumbled and word != "fleas"):
+            return meant
+    return None

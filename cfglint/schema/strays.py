@@ -1,0 +1,133 @@
+"""A key that its schema does not declare: what it was meant to be, and whether it matters."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property, lru_cache
+from typing import Protocol
+
+from cfglint.findings.finding import Severity
+from cfglint.schema.validate import Violation
+from cfglint.syntax.nodes import Source
+
+_OF_THE_LOADER = ("_", "$", "x-", "+", "~")  # `_target_`, `$schema`, anchor holders, overrides
+_SAMPLE = 8
+
+
+class Python(Protocol):
+    """The project's Python, as plain text."""
+
+    @property
+    def has_python(self) -> bool: ...
+
+    def python_mentions(self, name: str) -> bool: ...
+
+
+class Stray:
+    def __init__(self, violation: Violation, python: Python) -> None:
+        self.value, self.block, self.schema = violation.value, violation.part, violation.schema
+        self.root = violation.root
+        self.name = self.value.name
+        self.python = python
+        self._plain_name = self.name.replace("-", "_") if "x-dashes" in self.block else self.name
+        is_closed = self.block.get("additionalProperties") is False
+        self.mode: str = "closed" if is_closed else self.block.get("x-strays", "typos")
+
+    @property
+    def renamed(self) -> str | None:
+        """The new name or, with dots, the new path. Empty for a key that was removed."""
+        renames: dict[str, str] = self.block.get("x-renamed", {})
+        return renames.get(self._plain_name)
+
+    @cached_property
+    def typos(self) -> list[str]:
+        """The declared keys that it is one slip from, and that are not written beside it."""
+        near = self.schema.names_in(self.block).typos(self._plain_name)
+        return [name for name in near if not self.is_beside(name)]
+
+    @cached_property
+    def home(self) -> str | None:
+        """The nearest other block that declares it: a dotted path, empty for the top level."""
+        here = self.value.names[len(self.root.names) : -1]
+        places = [path for path in self.schema.places.get(self._plain_name, ()) if path != here]
+        if not places:
+            return None
+        return ".".join(min(places, key=lambda path: _distance(here, path)))
+
+    @cached_property
+    def guess(self) -> str | None:
+        meant = self.schema.names_in(self.block).closest(self._plain_name)
+        return None if meant is None or self.is_beside(meant) else meant
+
+    def is_beside(self, name: str) -> bool:
+        parent = self.value.parent
+        return parent is not None and parent.child(name) is not None
+
+    @property
+    def severity(self) -> Severity | None:
+        """None where the key may well be right."""
+        if self.mode != "closed" and self._has_another_use():
+            return None
+        if self.mode == "typos":
+            is_slip = (self.typos or self.renamed is not None) and not self._is_mentioned
+            return Severity.WARNING if is_slip else None
+        if self.schema.kind == "shipped" and self._is_mentioned and not self._is_settled:
+            return Severity.NOTE  # a fork, a plugin or another version may know it
+        if self.mode == "closed":
+            return Severity.ERROR
+        if self.renamed is not None:
+            return Severity.WARNING
+        if self.mode == "drift":
+            return Severity.WARNING if self.typos or self.home is not None else Severity.NOTE
+        return self._unread_severity()
+
+    @property
+    def _is_settled(self) -> bool:
+        """Whether no project could add the key: a library rejects it inside one of its blocks."""
+        return self.mode == "closed" and self.value.parent is not self.root
+
+    def _unread_severity(self) -> Severity | None:
+        if self.home is not None and "x-whole" in self.schema.document:
+            return Severity.WARNING
+        if self._is_mentioned:
+            return None
+        if self.typos:
+            return Severity.WARNING
+        return Severity.NOTE if self._is_handed_on() else Severity.WARNING
+
+    @cached_property
+    def _is_mentioned(self) -> bool:
+        return self.python.python_mentions(self.name)
+
+    def _is_handed_on(self) -> bool:
+        """Whether the code names few of the block's keys, and so passes it to a library whole."""
+        if self.schema.kind != "defaults":
+            return False
+        if not self.python.has_python:
+            return "x-whole" not in self.schema.document
+        sample = list(self.block.get("properties", ()))[:_SAMPLE]
+        return 4 * sum(map(self.python.python_mentions, sample)) < 3 * len(sample)
+
+    def _has_another_use(self) -> bool:
+        """Whether the loader reads it, a sibling's value names it, or other values build on it."""
+        key, parent = self.value.key, self.value.parent
+        if key is None or parent is None or self.name.startswith(_OF_THE_LOADER):
+            return True
+        selector = parent.child(self.block.get("x-named-by", ""))
+        if selector is not None and selector.text == self.name:
+            return True
+        source = key.source
+        if re.match(r"\s*:\s*&", source.text[key.end : key.end + 40]):
+            return True
+        return any(self.name in _referenced(s) for s in (source, self.root.node.source))
+
+
+@lru_cache(maxsize=16)
+def _referenced(source: Source) -> frozenset[str]:
+    bodies = re.findall(r"\$\{([^${}]*)", source.text)
+    return frozenset(name for body in bodies for name in re.findall(r"[\w-]+", body))
+
+
+def _distance(here: tuple[str, ...], there: tuple[str, ...]) -> tuple[int, int]:
+    shared = len(set(here) & set(there))
+    return len(here) + len(there) - 2 * shared, -shared

@@ -1,0 +1,59 @@
+from collections.abc import Iterator
+
+from cfglint import Config, File, Finding, Severity, rule
+from cfglint.schema.strays import Stray
+from cfglint.schema.wording import declaration, subject
+
+
+@rule("missing-key", Severity.ERROR)
+def required_keys_are_set(config: Config) -> Iterator[Finding]:
+    """A key that the program needs, and has no default for, must be set.
+
+    A fragment is not judged, since another file may set the key.
+
+    Bad:
+
+        # file: schema.json
+        {"required": ["epochs", "lr"]}
+        # file: train.yaml
+        # yaml-language-server: $schema=schema.json
+        epochs: 90
+
+    Good:
+
+        # file: train.yaml
+        # yaml-language-server: $schema=schema.json
+        epochs: 90
+        lr: 0.1
+    """
+    return _missing(config.file, config)
+
+
+@required_keys_are_set.also
+def in_the_whole_file(file: File) -> Iterator[Finding]:
+    return _missing(file, None)
+
+
+def _missing(file: File, config: Config | None) -> Iterator[Finding]:
+    violations = file.violations(config)
+    missing = [violation for violation in violations if violation.keyword == "required"]
+    strays = [Stray(v, file) for v in violations if missing and v.keyword == "stray"]
+    # A key that is reported as misspelt or renamed is not also missing.
+    explained = {
+        (stray.value.parent, meant)
+        for stray in strays
+        if (stray.severity or Severity.NOTE) > Severity.NOTE
+        for meant in (*stray.typos, stray.renamed)
+    }
+    for violation in missing:
+        block, name = violation.value, violation.detail
+        if (block, name) in explained:
+            continue
+        start = block.node.source.line_at(block.node.start).stripped()
+        part = violation.part.get("properties", {}).get(name)
+        yield Finding(
+            block.key or start,
+            f"{subject(block)} lacks `{name}`, which {violation.schema.origin} requires",
+            related=[(declaration(violation, part)[0], "required here")],
+            key=".".join((*block.names, name)),
+        )

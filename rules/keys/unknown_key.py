@@ -1,0 +1,111 @@
+from collections.abc import Iterator
+
+from cfglint import Config, File, Finding, Fix, Severity, Siblings, rule
+from cfglint.schema.common import common_spelling
+from cfglint.schema.siblings import lone_spellings
+from cfglint.schema.strays import Stray
+from cfglint.schema.wording import declaration
+from cfglint.spelling import counted, listed
+from cfglint.syntax.nodes import Scalar
+
+
+@rule("unknown-key", Severity.ERROR)
+def keys_are_declared(config: Config) -> Iterator[Finding]:
+    """A key must be one that the program reads.
+
+    Most loaders ignore a key that is misspelt, misplaced or left from an older release, and train
+    with the default instead. The known keys come from your schema, the project's Python or
+    defaults file, an installed library, or a schema that cfglint ships. With none of those, a key
+    is reported if it is one slip from what its siblings, or most configs, call it, and the
+    project's Python never mentions it.
+
+    Bad:
+
+        epochs: 90
+        weigth_decay: 0.05
+
+    Good:
+
+        epochs: 90
+        weight_decay: 0.05
+    """
+    return _strays(config.file, config)
+
+
+@keys_are_declared.also
+def in_the_whole_file(file: File) -> Iterator[Finding]:
+    yield from _strays(file, None)
+    for key, _ in file.pairs:
+        meant = common_spelling(key.text)
+        if meant and _is_unaccounted(file, key):
+            yield _misspelt(key, meant, f"`{key.text}` looks like a misspelling of `{meant}`")
+
+
+@keys_are_declared.also
+def among_siblings(siblings: Siblings) -> Iterator[Finding]:
+    for index, key, meant, uses in lone_spellings([config.root for config in siblings.configs]):
+        file = siblings.configs[index].file
+        # A single sibling is as likely to be the one that is wrong, unless the code sides with it.
+        if (len(uses) > 1 or file.python_mentions(meant)) and _is_unaccounted(file, key):
+            others = counted(len(uses), "sibling has", "siblings have")
+            yield _misspelt(key, meant, f"`{key.text}` stands where {others} `{meant}`", uses[0])
+
+
+def _is_unaccounted(file: File, key: Scalar) -> bool:
+    """Whether nothing reads the key, and no schema has a better explanation."""
+    if file.declaration(key) is not None or file.python_mentions(key.text):
+        return False
+    return f"{key.text}}}" not in file.text
+
+
+def _misspelt(key: Scalar, meant: str, message: str, example: Scalar | None = None) -> Finding:
+    return Finding(
+        key,
+        message,
+        help=f"did you mean `{meant}`?",
+        related=[(example, "spelt so here")],
+        severity=Severity.WARNING,
+        fix=Fix(key.find(key.text), meant),
+    )
+
+
+def _strays(file: File, config: Config | None) -> Iterator[Finding]:
+    for violation in file.violations(config):
+        key = violation.value.key
+        if violation.keyword != "stray" or key is None:
+            continue
+        stray = Stray(violation, file)
+        if (severity := stray.severity) is None:
+            continue
+        message, mend, meant = _explained(stray)
+        related = declaration(violation, stray.block.get("properties", {}).get(meant))
+        is_certain = meant is not None and not stray.is_beside(meant)
+        yield Finding(
+            key,
+            message,
+            help=mend,
+            related=[(related[0], f"`{meant}` is declared here" if meant else "the known keys")],
+            severity=severity,
+            fix=Fix(key.find(key.text), meant) if meant and is_certain else None,
+        )
+
+
+def _explained(stray: Stray) -> tuple[str, str | None, str | None]:
+    """The message, the help, and the key to write instead if that is certain."""
+    name, origin, new = stray.name, stray.schema.origin, stray.renamed
+    if new == "":
+        return f"`{name}` was removed from {origin}", "delete it", None
+    if new is not None:
+        return f"`{name}` was renamed to `{new}`", f"use `{new}`", None if "." in new else new
+    parent = stray.value.parent
+    inside = f" under `{parent.name}`" if parent and parent.key and parent is not stray.root else ""
+    unknown = f"`{name}` is not a key of {origin}{inside}"
+    if stray.typos:
+        options = listed((f"`{typo}`" for typo in stray.typos), "or")
+        return unknown, f"did you mean {options}?", None if stray.typos[1:] else stray.typos[0]
+    if stray.home is not None:
+        where = f"under `{stray.home}`" if stray.home else "at the top level"
+        return f"`{name}` belongs {where}", f"{origin} does not declare it here", None
+    if stray.mode == "unread" and stray.python.has_python:
+        unknown += ", and no Python file mentions it"
+    return unknown, f"did you mean `{stray.guess}`?" if stray.guess else None, None

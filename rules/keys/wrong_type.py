@@ -1,0 +1,111 @@
+import re
+from collections.abc import Iterator
+
+from cfglint import Config, File, Finding, Fix, Severity, Value, rule
+from cfglint.schema.misread import Misreading, misread, misread_anywhere
+from cfglint.schema.scalars import converted
+from cfglint.schema.schema import types_of
+from cfglint.schema.validate import Violation
+from cfglint.schema.wording import declaration, kinds, place, quoted, subject
+from cfglint.syntax.nodes import Scalar
+
+_SUSPECT = re.compile(r"None$|[-+]?0[0-7]{2,}$|[1-9]\d*(?::\d\d)+$|(?i:[tf][a-z]{2,5})$")
+_IS_DELIBERATE = re.compile(r"(?i)mode|perm|mask")  # file permissions are written in octal
+
+
+@rule("wrong-type", Severity.ERROR)
+def values_have_their_type(config: Config) -> Iterator[Finding]:
+    """A value must have the type that the program expects, once the loader has read it.
+
+    YAML reads `None` as text, `no` as false, `0030` as the octal 24 and `4:00:00` as 14400, and a
+    key with nothing after it as null, which erases a section of the defaults. The expected types
+    come from the schema in force; with none, only what is hardly ever meant is reported.
+
+    Bad:
+
+        epochs: 90
+        use_ema: Flase
+
+    Good:
+
+        epochs: 90
+        use_ema: false
+    """
+    return _mistyped(config.file, config)
+
+
+@values_have_their_type.also
+def in_the_whole_file(file: File) -> Iterator[Finding]:
+    yield from _mistyped(file, None)
+    for key, node in file.pairs:
+        if not isinstance(node, Scalar) or not node.plain or not _SUSPECT.match(node.text):
+            continue
+        found = misread_anywhere(node, file.dialect.loader)
+        if found and not (node.text[0] == "0" and _IS_DELIBERATE.search(key.text)):
+            yield Finding(
+                node,
+                f"`{key.text}` is {found.meaning}",
+                help=found.help,
+                severity=_unexpected(file, key, node, found),
+                fix=Fix(node, found.mend) if found.mend else None,
+            )
+
+
+def _unexpected(file: File, key: Scalar, node: Scalar, found: Misreading) -> Severity:
+    """Text that the code looks for, or that the schema lists, is meant as text."""
+    part = file.declaration(key)
+    if isinstance(part, dict) and node.text in part.get("enum", ()):
+        return Severity.NOTE
+    if node.text == "None":
+        is_read = file.python_mentions(key.text) or not file.has_python
+        is_parsed = any(map(file.python_mentions, ('"None"', "'None'", "literal_eval")))
+        return Severity.WARNING if is_read and not is_parsed else Severity.NOTE
+    if found.mend in ("true", "false") and file.python_mentions(node.text):
+        return Severity.NOTE
+    return Severity.WARNING
+
+
+def _mistyped(file: File, config: Config | None) -> Iterator[Finding]:
+    for violation in file.violations(config):
+        value = violation.value
+        if violation.keyword == "erased":
+            yield Finding(
+                place(value),
+                f"{subject(value)} has nothing under it, so null replaces the whole section",
+                help="delete the line, or indent the section's keys under it",
+                related=[declaration(violation)],
+            )
+        elif violation.keyword == "type":
+            yield _wrong_type(violation)
+
+
+def _wrong_type(violation: Violation) -> Finding:
+    value, wanted = violation.value, types_of(violation.part)
+    data, node = converted(value, violation.part), value.node
+    found = misread(node, data, wanted) if isinstance(node, Scalar) else None
+    meaning = found.meaning if found else _described(value, data)
+    origin = None if value.target is value else value.target
+    return Finding(
+        place(value),
+        f"{subject(value)} must be {kinds(wanted)}, but is {meaning}",
+        help=found.help if found else _help(value, data, wanted),
+        related=[declaration(violation), (origin, "its value comes from here")],
+        severity=Severity.WARNING if violation.schema.kind == "shipped" else None,
+        fix=Fix(node, found.mend) if found and found.mend else None,
+    )
+
+
+def _described(value: Value, data: object) -> str:
+    if value.is_mapping or value.is_list:
+        return "a mapping" if value.is_mapping else "a list"
+    if data is None:
+        return "null" if str(value) else "empty"
+    return f"the text {quoted(value)}" if isinstance(data, str) else quoted(value)
+
+
+def _help(value: Value, data: object, wanted: list[str]) -> str | None:
+    if isinstance(data, float) and "integer" in wanted and 0 < data < 1:
+        return "this is a count; a share of the whole needs a key of its own"
+    if "array" in wanted and data is not None:
+        return "start it with `- `" if value.is_mapping else f"write `[{value}]`"
+    return None
