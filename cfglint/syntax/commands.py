@@ -38,15 +38,19 @@ class Command(NamedTuple):
     @property
     def flags(self) -> list[Flag]:
         """The script's own flags, in order."""
-        flags: list[Flag] = []
-        for word in self.arguments:
-            if re.match(r"--?[A-Za-z]", word.text):
-                name, has_value, value = word.text.partition("=")
-                values = [Word(value, word.span.find(value))] if has_value else []
-                flags.append(Flag(name, word.span.find(name), values))
-            elif flags:
-                flags[-1].values.append(word)
-        return flags
+        return flags_in(self.arguments)
+
+
+def flags_in(words: list[Word]) -> list[Flag]:
+    flags: list[Flag] = []
+    for word in words:
+        if re.match(r"--?[A-Za-z]", word.text):
+            name, has_value, value = word.text.partition("=")
+            values = [Word(value, word.span.find(value))] if has_value else []
+            flags.append(Flag(name, word.span.find(name), values))
+        elif flags:
+            flags[-1].values.append(word)
+    return flags
 
 
 def split_words(scalar: Scalar) -> list[Word]:

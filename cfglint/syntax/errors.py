@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from cfglint.syntax.nodes import Source, Span
 
+_LONGEST_QUOTE = 5000
+
 
 class ParseError(Exception):
     def __init__(
@@ -28,9 +30,14 @@ class Fault(NamedTuple):
     help: str | None = None
 
 
-def explain(source: Source, error: ParseError) -> Fault:
+def explain(source: Source, error: ParseError, texts: list[Span]) -> Fault:
+    """`texts` are the quoted and block scalars that were read before the error."""
     offset = min(error.offset, len(source.text))
-    cause = pasted_text(source, offset) or _cause(source, error, offset)
+    cause = (
+        pasted_text(source, offset)
+        or (_runaway_quote(texts[-1], offset) if texts else None)
+        or _cause(source, error, offset)
+    )
     return Fault("syntax", *cause)
 
 
@@ -48,6 +55,15 @@ def pasted_text(source: Source, offset: int) -> _Cause | None:
     return None
 
 
+def _runaway_quote(text: Span, offset: int) -> _Cause | None:
+    """An unclosed quote ends at the next one, which was meant to open a value further down."""
+    swallowed = r"""["'].*[\r\n].*[:,[-] *["']"""
+    is_last_read = text.end <= offset <= text.source.line_at(text.end).end
+    if is_last_read and re.fullmatch(swallowed, text.written[:_LONGEST_QUOTE], re.DOTALL):
+        return text.part(0, 1), "this quote is never closed", "close it"
+    return None
+
+
 def _cause(source: Source, error: ParseError, offset: int) -> _Cause:
     text, problem = source.text, error.problem
     line = source.line_at(offset)
@@ -62,6 +78,12 @@ def _cause(source: Source, error: ParseError, offset: int) -> _Cause:
         name = Span(source, opened, opened + (word.end() if word else 1))
         mend = "put it in quotes if it is text; a name takes letters, digits, - and _"
         return name, f"{name.written} is read as an anchor or alias, and is no valid one", mend
+    if "flow" in error.context and "???" in text[max(offset - 2, 0) : offset + 3]:
+        return line.find("???"), "??? inside brackets starts a key", "put it in quotes"
+    if "flow node" in error.context and here.written == ",":
+        return here, "this comma follows no entry", "delete it"
+    if "flow node" in error.context and (unclosed := _last_unclosed(source, offset)) is not None:
+        opened = unclosed
     if "flow" in error.context and text[opened : opened + 1] in ("[", "{") and opened < offset:
         return _in_brackets(source, opened, here)
     if "\t" in indent:
@@ -81,7 +103,7 @@ def _cause(source: Source, error: ParseError, offset: int) -> _Cause:
     if "cannot start any token" in problem:
         return here, f"a value cannot start with {here.written}", "put the value in quotes"
     if "block" in error.context or "document start" in problem:
-        return _misplaced_text(source, line, here)
+        return _indented_start(source, problem, indent) or _misplaced_text(source, line, here)
     return here, f"{problem} {error.context}".strip(), None
 
 
@@ -90,13 +112,28 @@ def _in_brackets(source: Source, opened: int, here: Span) -> _Cause:
     closer = "]" if opener == "[" else "}"
     rest = re.sub(r"(?m)(?:^|\s)#.*", "", source.text[opened:])
     if rest.count(opener) > rest.count(closer):
-        return Span(source, opened, opened + 1), f"this {opener} is never closed", f"add {closer}"
+        bracket, last = Span(source, opened, opened + 1), _previous_code(source, here.start)
+        is_whole_file = opened == source.line_at(opened).start and here.start == len(source.text)
+        if last and is_whole_file and not source.line_at(here.start).written:
+            message = f"the {opener} on line {bracket.line} is never closed"
+            return last, message, f"add {closer} after this line"
+        return bracket, f"this {opener} is never closed", f"add {closer}"
     if here.written == "{" and source.text[here.start - 1] == "$":
         return here, "${...} inside brackets is read as a mapping", "put the item in quotes"
     before = _previous_code(source, here.start)
     if before and before.start >= opened and before.written[-1] not in ",[{":
         return before, "a comma is missing after this entry", "end the line with a comma"
     return here, f"a comma or {closer} is missing before this", None
+
+
+def _last_unclosed(source: Source, offset: int) -> int | None:
+    opened: list[int] = []
+    for mark in re.finditer(r"""(?<!\S)#.*|"[^"\n]*"|'[^'\n]*'|[][{}]""", source.text[:offset]):
+        if mark[0] in "[{":
+            opened.append(mark.start())
+        elif mark[0] in "]}":
+            del opened[-1:]
+    return opened[-1] if opened else None
 
 
 def _misplaced_colon(source: Source, line: Span, here: Span) -> _Cause:
@@ -110,12 +147,24 @@ def _misplaced_colon(source: Source, line: Span, here: Span) -> _Cause:
     return line.stripped(), "this key is indented under a key that already has a value", mend
 
 
+def _indented_start(source: Source, problem: str, indent: str) -> _Cause | None:
+    """The first line sets the margin, so the parser complains only at the next."""
+    first = re.search(r"(?m)^ *(?=[^\s#])(?!---)", source.text)
+    if "document start" in problem and first and len(first[0]) > len(indent):
+        line = source.line_at(first.end()).stripped()
+        return line, "the first key is indented more than those below", "unindent it, or delete it"
+    return None
+
+
 def _misplaced_text(source: Source, line: Span, here: Span) -> _Cause:
     if not source.text[line.start : here.start].strip():
         mend = "line it up with the other entries of its block"
         return line.stripped(), "this line's indentation matches no block above it", mend
     if here.written == ",":
         return here, "a comma follows the value", "delete it: only [...] and {...} take commas"
+    if re.search(r"[:-] \{[\w.]+\}$", source.text[line.start : here.start]):
+        mend = "write ${...} for an interpolation, or put the whole value in quotes"
+        return here, "a value that starts with { is a mapping, and text follows it", mend
     mend = "put the whole value in quotes, or check for an unclosed quote above"
     return here, "text follows the end of the value", mend
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from json import JSONDecodeError, loads
 
-from cfglint.syntax.builder import TreeBuilder
+from cfglint.syntax.builder import MAX_NODES, TOO_MANY, LimitExceeded, TreeBuilder
 from cfglint.syntax.errors import Fault, pasted_text
 from cfglint.syntax.nodes import Span
 
@@ -31,6 +31,14 @@ class NotOneDocument(Exception):
     """A template, or JSON Lines."""
 
 
+def _has_too_many_nodes(text: str) -> bool:
+    """Counting separators refuses a huge file long before the builder could."""
+    if len(text) <= MAX_NODES:
+        return False
+    code = "".join(text.replace("\\\\", "").replace('\\"', "").split('"')[::2])
+    return code.count(",") + code.count(":") > MAX_NODES
+
+
 class JsonReader:
     """Reads past comments and trailing commas, as Hjson does, and remembers the first of each."""
 
@@ -44,6 +52,8 @@ class JsonReader:
         self._token = self._previous = Span(self.source, 0, 0)
 
     def read(self) -> None:
+        if _has_too_many_nodes(self.source.text):
+            raise LimitExceeded(TOO_MANY)
         self._advance()
         if self._kind == "end":
             raise self._error(self._token, "the file is empty, which JSON does not allow")

@@ -15,6 +15,7 @@ from cfglint.syntax.yaml_events import read_with_libyaml, read_with_ruamel
 
 MAX_BYTES = 10 * 2**20
 
+_LARGEST_REREAD = 2**18  # ruamel.yaml is twenty times slower, and PyYAML has refused the file
 _TEMPLATE_MARK = r"(?<![$\w'\"])\{(?:\{|%|#\s)|<%"
 
 
@@ -71,7 +72,8 @@ def parse_text(source: Source, parser: str = "auto") -> Parsed:
 
     fast = parser == "auto" and yaml.__with_libyaml__
     parsed = _attempt(source, read_with_libyaml if fast else read_with_ruamel)
-    if fast and parsed.fault and parsed.fault.kind == "syntax":
+    is_small = len(source.text) <= _LARGEST_REREAD
+    if fast and is_small and parsed.fault and parsed.fault.kind == "syntax":
         lenient = _attempt(source, read_with_ruamel)
         # To ruamel.yaml a bare glob such as *.py is an alias.
         stopped = parsed.fault.span.start
@@ -134,7 +136,7 @@ def _attempt(source: Source, read: Callable[[TreeBuilder], None]) -> Parsed:
         parsed.fault = _limit(source, error)
     except ParseError as error:
         parsed.template = _is_template(parsed.tree, error.offset)
-        parsed.fault = None if parsed.template else explain(source, error)
+        parsed.fault = None if parsed.template else explain(source, error, parsed.tree.texts)
     parsed.tree = TreeBuilder(source)
     return parsed
 

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from cfglint import Config, Finding, Fix, Severity, rule
-from cfglint.syntax.commands import split_command
+from cfglint.syntax.commands import flags_in, split_words
 
 from ._benchmark import command_of
 
@@ -11,8 +11,8 @@ from ._benchmark import command_of
 def unexpanded_variable(config: Config) -> Iterator[Finding]:
     r"""A variable that a benchmark sets under `env` needs its `$` in the command.
 
-    Without it the script gets the variable's name. Launchers such as `mpirun -x NAME` want the
-    bare name, so only the script's own arguments are checked.
+    Without it the program gets the variable's name. Flags that want the bare name, such as
+    `mpirun -x NAME`, are fine.
 
     Bad:
 
@@ -37,10 +37,10 @@ def unexpanded_variable(config: Config) -> Iterator[Finding]:
     command, env = command_of(config), config.get("env")
     if command is None or env is None or not env.is_mapping:
         return
-    for flag in split_command(command).flags:
+    for flag in flags_in(split_words(command)):
         if re.search(r"^-[xe]$|env|export|var", flag.name):
             continue  # these take the name of a variable
-        for word in flag.values:
+        for word in flag.values[:1]:
             name = word.text.partition("/")[0]
             if name.isupper() and (variable := env.child(name)):
                 where = word.span.find(name)
