@@ -17,7 +17,7 @@ def duplicate_key(file: File) -> Iterator[Finding]:
     PyYAML and Python's json keep the last value without a word, and OmegaConf and DeepSpeed refuse
     the file. With the same value it is a warning, since whoever edits the first one changes
     nothing. Overriding a key that `<<` merged in is fine. A repeated `<<` is a note: PyYAML applies
-    both, and other loaders refuse it.
+    both or only the last, depending on its release, and other loaders refuse it.
 
     Bad:
 
@@ -37,7 +37,7 @@ def duplicate_key(file: File) -> Iterator[Finding]:
         if key.text == "<<" and key.plain:
             yield Finding(
                 key,
-                "this mapping has a second `<<`, which only some loaders apply",
+                "this mapping has a second `<<`, and some loaders drop the first",
                 help="write `<<: [*a, *b]`, where the earlier anchor wins",
                 related=[(earlier_key, "the first")],
                 severity=Severity.NOTE,
