@@ -8,6 +8,7 @@ from typing import Any
 
 from cfglint.checking.file import File
 from cfglint.checking.registry import all_rules
+from cfglint.dialects.json_files import is_json_config
 from cfglint.project.project import Project
 from cfglint.project.settings import (
     COMMAND_LINE,
@@ -19,7 +20,7 @@ from cfglint.project.settings import (
     rules_named,
     settings_in,
 )
-from cfglint.project.walk import is_inside, is_yaml, list_files, marked_root
+from cfglint.project.walk import is_inside, is_json, is_yaml, list_files, marked_root
 from cfglint.syntax.parse import refused
 
 
@@ -78,15 +79,22 @@ class Workspace:
                 and path not in self.project(os.path.dirname(path)).unsaved
             ):
                 raise UsageError(f"{os.path.relpath(path)} does not exist")
+            elif force_exclude and is_json(path) and not self.is_config(path):
+                continue  # a hook passes every JSON file, datasets too
             elif not (force_exclude and self.settings_of(path).excludes(path)):
                 found.append(path)
         return sorted(set(found))
 
     def is_config(self, path: str) -> bool:
         """Whether a walk picks the file up."""
-        if not is_yaml(path) or not os.path.isfile(path) or self.settings_of(path).excludes(path):
+        if not (is_yaml(path) or is_json(path)) or not os.path.isfile(path):
             return False
-        return not os.path.islink(path) or self.project(os.path.dirname(path)).holds(path)
+        project = self.project(os.path.dirname(path))
+        if self.settings_of(path).excludes(path) or (
+            os.path.islink(path) and not project.holds(path)
+        ):
+            return False
+        return is_yaml(path) or is_json_config(path, project)
 
     def _files_in(self, folder: str) -> list[str]:
         project = self.project(folder)

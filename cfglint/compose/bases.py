@@ -15,7 +15,7 @@ from cfglint.findings.finding import Finding
 from cfglint.project.project import Project
 from cfglint.project.walk import YAML_SUFFIXES, ancestors, is_inside, is_json, is_yaml
 from cfglint.spelling import Names as Speller
-from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence
+from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence, Span
 from cfglint.syntax.parse import parse_bytes
 
 _DEEPEST = 50
@@ -167,7 +167,7 @@ class Bases:
         return closest and os.path.join(folder, closest)
 
 
-def cycle_finding(steps: list[Scalar]) -> Finding:
+def cycle_finding(steps: list[Span]) -> Finding:
     """The same finding from whichever file the cycle is entered."""
     first = min(range(len(steps)), key=lambda index: steps[index].source.path)
     steps = steps[first:] + steps[:first]

@@ -38,6 +38,14 @@ class CodeHints:
         return self.mentions(b"SearchPathPlugin", b"hydra.searchpath")
 
     @cached_property
+    def names_hydra_version(self) -> bool:
+        return self.mentions(b"version_base")
+
+    @cached_property
+    def runs_hydra(self) -> bool:
+        return self.mentions(b"hydra.main", b"from hydra import")
+
+    @cached_property
     def _stored(self) -> list[tuple[str | None, str | None]]:
         """The group and name of each config that Python registers; None where it is computed."""
         found = []

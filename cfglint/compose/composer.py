@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from cfglint.compose.bases import Bases, Built
-from cfglint.compose.composed import Composed, Composition, Names
+from cfglint.compose.composed import BROKEN_OVERRIDE, Composed, Composition, Names
+from cfglint.compose.hydra.roots import Roots
 from cfglint.compose.merging import mounted
 from cfglint.compose.presets import find_presets
 from cfglint.compose.values import Tree, Value
@@ -13,12 +14,18 @@ from cfglint.dialects.dialect import Dialect, dialect
 from cfglint.dialects.recognise import recognise, speaks_of_training
 from cfglint.project.project import Project
 from cfglint.project.settings import Settings
-from cfglint.syntax.nodes import Mapping, Node, Sequence, Source
+from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence, Source
 
 _MAY_REFER = re.compile(r"\$\{|\{\$?[\w.-]*\.[\w-]+\}")
 
 
 def compose(source: Source, project: Project, settings: Settings) -> Composition:
+    app = project.shared(Roots).app_of(source.path) if len(source.documents) == 1 else None
+    if app and not isinstance(source.documents[0], Scalar):
+        from cfglint.compose.hydra.composer import compose_in
+        from cfglint.compose.overrides import overrides_in
+
+        return compose_in(app, source.documents[0], overrides_in(settings))
     documents = [document for document in source.documents if isinstance(document, Mapping)]
     composition = Composition(dialect("generic"))
     for document in documents:
@@ -53,8 +60,8 @@ def _add_configs(
         from cfglint.compose.overrides import apply, overrides_in
 
         for preset, _ in presets or [(root, True)]:
-            top, faults = apply(top, overrides_in(settings), preset.names)
-            composition.faults += faults
+            top, refused = apply(top, overrides_in(settings), preset.names)
+            composition.faults += [(BROKEN_OVERRIDE, finding) for finding in refused]
         root = _value_at(top, home, found)
         presets = [(_value_at(top, preset.names, found), whole) for preset, whole in presets]
 
@@ -79,3 +86,14 @@ def _add_configs(
 def _value_at(top: Node, names: Names, found: Dialect) -> Value:
     root = Tree(top, found.loader).root
     return root.at(names) or root
+
+
+def built_on(path: str, project: Project) -> set[str]:
+    """The files whose configs are built from this one, directly or not."""
+    app = project.shared(Roots).app_of(path)
+    found, queue = app.users_of(path) if app else set(), [path]
+    for base in queue:
+        fresh = set(project.shared(Bases).built_on(base)) - found - {path}
+        found |= fresh
+        queue += fresh
+    return found

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from cfglint.compose.composed import BROKEN_OVERRIDE, Fault, Names
+from cfglint.compose.composed import Names
 from cfglint.compose.interpolation import split_path
 from cfglint.compose.merging import Merger, mounted, with_entries
 from cfglint.compose.values import Tree, Value
@@ -104,17 +105,24 @@ def _collection(source: Source, start: int, end: int, depth: int) -> Node:
 
 
 def apply(
-    root: Node, overrides: list[Override], home: Names = (), *, strict: bool = False
-) -> tuple[Node, list[Fault]]:
-    """A key may be given from the root or from `home`. If `strict`, only `+` adds a new one."""
+    root: Node,
+    overrides: list[Override],
+    home: Names = (),
+    may_exist: Callable[[Names], bool] | None = None,
+) -> tuple[Node, list[Finding]]:
+    """A key may be given from the root or from `home`.
+
+    With `may_exist` the loader is strict: a key that cannot exist is added only by `+`.
+    """
     faults = []
     for override in overrides:
         top, names = Tree(root, UNKNOWN_LOADER).root, override.names
         if home and (top.at((*home, names[0])) or not top.child(names[0])):
             names = (*home, *names)
+        strict = may_exist is not None and (top.at(names) is not None or not may_exist(names))
         finding = _objection(top, names, override, strict)
         if finding:
-            faults.append((BROKEN_OVERRIDE, finding))
+            faults.append(finding)
         elif override.sign == "~":
             root = _replaced(root, names, None, override.key)
         elif override.value:

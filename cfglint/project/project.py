@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar, cast
 
+from cfglint.project.git import git
 from cfglint.project.walk import is_inside, is_yaml, list_files
 from cfglint.syntax.nodes import Mapping, Node
 from cfglint.syntax.parse import MAX_BYTES, Parsed, parse_bytes, parse_file
@@ -38,6 +39,10 @@ class Project:
     def holds(self, path: str) -> bool:
         """Whether a path is inside the project once its links are followed."""
         return "\0" not in path and is_inside(os.path.realpath(path), self._real_root)
+
+    def ignores(self, path: str) -> bool:
+        """Whether git is told to leave a path out, so that each user may have their own."""
+        return bool(git(self.root, "check-ignore", "--", path))
 
     def has_file(self, path: str) -> bool:
         return path in self.unsaved or (os.path.isfile(path) and self.holds(path))

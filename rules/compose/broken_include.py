@@ -13,14 +13,17 @@ def includes_exist(file: File) -> Iterator[Finding]:
     Bad:
 
         # file: config.yaml
-        _BASE_: base_resnet.yaml
-        # file: base-resnet.yaml
-        SOLVER:
-          BASE_LR: 0.02
+        defaults:
+          - optimizer: adamm
+          - _self_
+        # file: optimizer/adam.yaml
+        lr: 0.001
 
     Good:
 
         # file: config.yaml
-        _BASE_: base-resnet.yaml
+        defaults:
+          - optimizer: adam
+          - _self_
     """
     return file.faults("broken-include")

@@ -1,0 +1,1 @@
+"""Hydra: defaults lists, and where they mount each file."""

@@ -1,0 +1,183 @@
+"""Composes a file where its Hydra application loads it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from cfglint.compose.composed import (
+    BROKEN_INCLUDE,
+    BROKEN_OVERRIDE,
+    Composed,
+    Composition,
+    Fault,
+    Names,
+)
+from cfglint.compose.hydra.app import App, Mount
+from cfglint.compose.hydra.command_line import swept_keys, with_groups
+from cfglint.compose.hydra.faults import ListCheck
+from cfglint.compose.hydra.header import disabled_header
+from cfglint.compose.hydra.launch import Launch, is_builtin
+from cfglint.compose.hydra.listing import read_listing
+from cfglint.compose.hydra.suppliers import Suppliers
+from cfglint.compose.merging import with_entries, without
+from cfglint.compose.overrides import Override, apply
+from cfglint.compose.references import reference_faults
+from cfglint.compose.values import Tree, Value
+from cfglint.dialects.dialect import Dialect
+from cfglint.dialects.recognise import recognise
+from cfglint.syntax.nodes import Mapping, Node
+from cfglint.syntax.scalars import LOADERS
+
+_LOADER = LOADERS["omegaconf"]
+
+
+def compose_in(app: App, document: Node, overrides: list[Override]) -> Composition:
+    file = Mounted(app, document)
+    launch, root, faults = file.launch, file.root, list(file.faults())
+    if overrides:
+        launch, root, faults = file.launched_with(overrides)
+    elif file.mount.is_primary:
+        for piece in {piece.path: piece for piece in launch.pieces}.values():
+            included = app.folder.project.document(piece.path)
+            if included and piece.path != file.path:
+                faults += Mounted(app, included).faults()
+    composition = Composition(recognise(document))
+    composition.faults = faults
+    composition.includes = {piece.path for piece in launch.pieces} - {file.path}
+    composition.configs = list(file.configs(launch, root, is_launched=bool(overrides)))
+    home = file.mount.place.names
+    composition.whole = root.at(home) if home else _without(root, [("hydra",)])
+    if composition.configs and composition.dialect.is_generic:
+        composition.dialect = composition.configs[0].dialect
+    return composition
+
+
+class Mounted:
+    """One file, in the launch that differs least from the primary config's own."""
+
+    def __init__(self, app: App, document: Node) -> None:
+        self.app = app
+        self.document = document
+        self.path = document.source.path
+        self.mounts = app.mounts_of(self.path)
+        self.mount = self.mounts[0]
+        self.launch = app.launch(self.mount.request)
+        self.body = without(document, "defaults") if isinstance(document, Mapping) else document
+
+    @cached_property
+    def root(self) -> Value:
+        return Tree(self.launch.merger.root, _LOADER).root
+
+    def faults(self) -> Iterator[Fault]:
+        source = self.document.source
+        header = list(disabled_header(source, self.app, self.mounts))
+        if header:
+            yield from header
+            return  # all else that is wrong may follow from it
+        listing = read_listing(None, self.document)
+        yield from ListCheck(self.app, self.launch).of_file(listing, self.mounts)
+        suppliers = Suppliers(self.app, self.mount, self.launch)
+        if "{" in source.text and not self.launch.cycles:
+            homes = [self._root_at(mount).at(mount.place.names) for mount in self.mounts]
+            yield from reference_faults(self.body, [*filter(None, homes)], suppliers)
+        if "sweeper" in source.text and not self.mount.is_guess:
+            yield from swept_keys(self.root, self.path, self.app.folder, suppliers.may_exist)
+
+    def _root_at(self, mount: Mount) -> Value:
+        if mount is self.mount:
+            return self.root
+        return Tree(self.app.launch(mount.request).merger.root, _LOADER).root
+
+    def launched_with(self, overrides: list[Override]) -> tuple[Launch, Value, list[Fault]]:
+        """With overrides the launch is settled, so no other option can excuse a fault."""
+        request, entries, others = with_groups(self.mount.request, overrides, self.app.folder)
+        launch = Launch(self.app.folder, request)
+        check = ListCheck(self.app, launch)
+        faults = [*disabled_header(self.document.source, self.app, self.mounts), *check.of_launch()]
+        faults += [(BROKEN_INCLUDE, f) for each in launch.listings.values() for f in each.faults]
+        for entry, place, choice in launch.absent:
+            is_asked_for = not entry.optional or any(choice in each.choices for each in entries)
+            if is_asked_for and (finding := check.missing(entry, choice, place.group)):
+                faults.append((BROKEN_INCLUDE, finding))
+        for key, entry in launch.unused.items():
+            faults += check.unmatched(key, entry) if entry.span.source.path else ()
+
+        suppliers = Suppliers(self.app, self.mount, launch, settled=_is_complete(launch))
+        home = self.mount.place.names
+        node, refused = apply(launch.merger.root, others, home, may_exist=suppliers.may_exist)
+        faults += [(BROKEN_OVERRIDE, finding) for finding in refused]
+        root = Tree(node, _LOADER).root
+        if (own := root.at(home)) and not launch.cycles:
+            faults += reference_faults(own.node, [own], suppliers)
+        return launch, root, faults
+
+    def configs(self, launch: Launch, root: Value, *, is_launched: bool) -> Iterator[Composed]:
+        home = self.mount.place.names
+        own = root.at(home)
+        if own is None or not isinstance(own.node, Mapping) or home[:1] == ("hydra",):
+            return
+        found = recognise(self.body)
+        stands_alone = is_launched or not self.mount.is_guess or self._has_list
+        if "fragments" in found.traits or not stands_alone:
+            if isinstance(self.body, Mapping) and found.training:
+                view = Value(self.body, own.name, own.key, own.parent, own.tree)
+                yield Composed(self.path, "", view, found, False)
+            return
+        found = recognise(own.node) if found.is_generic else found
+        if not found.training:
+            return
+        is_whole = _is_complete(launch) and not self._is_extended
+        if home:
+            whole = is_whole and not found.is_generic
+            yield Composed(self.path, "", own, found, whole, self._base(launch))
+            return
+        parts = dict(self._parts(launch, root)) if found.is_generic else {}
+        view = _without(root, [("hydra",), *(part.names for part in parts)])
+        if isinstance(view.node, Mapping) and isinstance(self.body, Mapping):
+            view.node = with_entries(self.body, view.node.entries)  # stands in this file
+        yield Composed(self.path, "", view, found, is_whole, self._base(launch))
+        for part, dialect in parts.items():
+            yield Composed(self.path, part.path, part, dialect, is_whole)
+
+    @property
+    def _has_list(self) -> bool:
+        return bool(self.app.folder.listings.of(self.path).entries)
+
+    @property
+    def _is_extended(self) -> bool:
+        """Whether another option of its group is written on top of this file."""
+        users = self.app.survey.includers.get(self.path, ())
+        group = self.mount.place.group
+        return any(self.app.survey.mounts[user][0].place.group == group for user in users)
+
+    def _parts(self, launch: Launch, root: Value) -> Iterator[tuple[Value, Dialect]]:
+        """The options that are whole configs of some framework, each judged by its own dialect."""
+        for names in sorted({piece.place.names for piece in launch.pieces} - {()}):
+            part = root.at(names)
+            if part and isinstance(part.node, Mapping):
+                found = recognise(part.node)
+                if not found.is_generic and found.training and "fragments" not in found.traits:
+                    yield part, found
+
+    def _base(self, launch: Launch) -> Value | None:
+        """What the files before this one make of its place, if it is written on top of them."""
+        index = next((i for i, piece in enumerate(launch.pieces) if piece.path == self.path), 0)
+        home = self.mount.place.names
+        if not any(piece.place.names == home for piece in launch.pieces[:index]):
+            return None
+        return Tree(launch.merge(launch.pieces[:index]).root, _LOADER).root.at(home)
+
+
+def _is_complete(launch: Launch) -> bool:
+    return not launch.is_cut_short and all(
+        absent.entry.optional or is_builtin(absent.place.group) for absent in launch.absent
+    )
+
+
+def _without(root: Value, paths: list[Names]) -> Value:
+    """A view that lacks some blocks, though references still reach them."""
+    node = root.node
+    for names in paths:
+        node = without(node, *names) if isinstance(node, Mapping) else node
+    return Value(node, "", None, None, root.tree)

@@ -1,0 +1,168 @@
+"""What Hydra would refuse, or silently misread, in one file's header and defaults list."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from cfglint.compose.bases import cycle_finding
+from cfglint.compose.code_hints import CodeHints
+from cfglint.compose.composed import BROKEN_INCLUDE, BROKEN_OVERRIDE, Fault
+from cfglint.compose.hydra.app import App, Mount
+from cfglint.compose.hydra.folder import SUFFIX
+from cfglint.compose.hydra.launch import Launch, is_builtin, is_plain
+from cfglint.compose.hydra.listing import Choice, Entry, Listing
+from cfglint.compose.merging import may_define
+from cfglint.findings.finding import Finding
+from cfglint.spelling import Names as Speller
+from cfglint.spelling import listed
+from cfglint.syntax.nodes import Mapping
+
+
+class ListCheck:
+    def __init__(self, app: App, launch: Launch) -> None:
+        self.app = app
+        self.folder = app.folder
+        self.launch = launch
+        self.hints = app.folder.project.shared(CodeHints)
+
+    def of_file(self, listing: Listing, mounts: list[Mount]) -> Iterator[Fault]:
+        yield from ((BROKEN_INCLUDE, finding) for finding in listing.faults)
+        places = [mount.place for mount in mounts]
+        for entry in listing.entries:
+            if entry.is_self or entry.optional:
+                continue
+            for choice in entry.choices:
+                findings = [self.missing(entry, choice, place.group_of(entry)) for place in places]
+                if findings[0] and all(findings):
+                    yield BROKEN_INCLUDE, findings[0]
+        mount = mounts[0]
+        if mount.path in self.app.survey.mounts or self._has_header(mount):
+            for key, entry in self.launch.unused.items():
+                is_here = entry.span.source.path == mount.path
+                keys = {place.key_of(entry) for place in places}
+                if is_here and (mount.is_primary or keys.isdisjoint(self.app.everything.keys)):
+                    yield from self.unmatched(key, entry)
+        if not mount.is_guess:
+            yield from self.of_launch(mount.path)
+
+    def of_launch(self, path: str | None = None) -> Iterator[Fault]:
+        """The faults that take several entries; with a path, only those that lie in that file."""
+        for rule, finding in self._conflicts():
+            if path in (None, finding.span.source.path):
+                yield rule, finding
+
+    def _conflicts(self) -> Iterator[Fault]:
+        for steps in self.launch.cycles:
+            yield BROKEN_INCLUDE, cycle_finding(steps)
+        if self.launch.cycles:
+            return
+        for key, first, second in self.launch.repeats if self.app.is_modern else ():
+            if first.span.source.path != self.launch.request.primary:
+                continue  # the fault of a combination of options, which nobody need launch
+            yield (
+                BROKEN_INCLUDE,
+                Finding(
+                    second.span,
+                    f"the group `{key}` is listed twice",
+                    help="to change the earlier choice, start this entry with `override`",
+                    related=[(first.span, "also listed here")],
+                ),
+            )
+        for name, earlier, later in self.launch.merger.clashes:
+            kinds = ["mapping" if isinstance(n, Mapping) else "list" for n in (later, earlier)]
+            message = (
+                f"`{name.text}` is a {kinds[0]} here, which cannot be merged onto a {kinds[1]}"
+            )
+            yield BROKEN_OVERRIDE, Finding(name, message, related=[(earlier, f"the {kinds[1]}")])
+
+    def _has_header(self, mount: Mount) -> bool:
+        return self.folder.listings.of(mount.path).header is not None
+
+    def unmatched(self, key: str, entry: Entry) -> Iterator[Fault]:
+        """A config that cannot be read may list the group, so then nothing is said."""
+        if self.launch.is_cut_short or not self.app.primaries:
+            return
+        for absent in self.launch.absent:
+            if not absent.entry.optional and not is_builtin(absent.place.group):
+                is_offered = self.folder.has_group(absent.place.group)
+                if (
+                    is_plain(absent.choice.name)
+                    or not is_offered
+                    or key in self.app.everything.keys
+                ):
+                    return
+        group = key.partition("@")[0]
+        keys = [*self.launch.entries, *self.launch.used]
+        alike = [known for known in keys if known.partition("@")[0].endswith(group.split("/")[-1])]
+        meant = next(iter(alike), None) or Speller(keys).closest(key)
+        if key in keys:
+            help = "the entry that it changes must come before the one that loads this file"
+        elif meant:
+            help = f"the list has `{meant}`; a leading `/` starts a group's name at the root"
+        else:
+            help = "to add the group, drop `override` or, on a command line, put `+` before it"
+        message = f"no defaults list has `{key}` for this to override"
+        yield BROKEN_OVERRIDE, Finding(entry.span, message, help=help)
+
+    def missing(self, entry: Entry, choice: Choice, group: str) -> Finding | None:
+        folder, name = self.folder, choice.name
+        if not is_plain(name) or is_builtin(f"{group}/") or folder.file(group, name):
+            return None
+        path = folder.path(group, name.removesuffix(SUFFIX) + SUFFIX)
+        if not folder.project.holds(path) or self.hints.registers(group, name):
+            return None
+        wanted = folder.name_of(path) + SUFFIX
+        help = self._slip(entry, group, name)
+        if help is None:
+            options = list(folder.options(group)) if group else []
+            is_all_here = options if entry.selectable or entry.group else self.hints.runs_hydra
+            if not is_all_here or self._may_be_elsewhere(wanted):
+                return None
+            meant = Speller(options).closest(name, 0.6)
+            offered = f"the options are {listed(options)}" if options else None
+            help = f"did you mean `{meant}`?" if meant else offered
+        message = f"`{wanted}` does not exist in the config folder"
+        return Finding(choice.span, message, help=help)
+
+    def _slip(self, entry: Entry, group: str, name: str) -> str | None:
+        """How to mend a name that is so near to a file's that no other source can be meant."""
+        folder = self.folder
+        stem = name.removesuffix(".yml").removesuffix(SUFFIX)
+        if folder.project.has_file(folder.path(group, f"{stem}.yml")):
+            return f"Hydra does not find `.yml` files: rename it {stem}.yaml"
+        if ":" in name and not entry.selectable:
+            return f"put a space after the colon: `{name.replace(':', ': ', 1)}`"
+        if name == "None" and folder.has_group(group):
+            return "for no option, write `null`"
+        if self._is_search_path_extended():
+            return None
+        if not folder.has_group(group) and group:
+            above, _, last = group.rpartition("/")
+            folders = map(os.path.basename, folder.listings.contents(folder.path(above))[1])
+            for meant in Speller(folders).typos(last):
+                if folder.file(f"{above}/{meant}", name):
+                    return f"did you mean the group `{meant}`?"
+        if not entry.is_absolute and entry.group and folder.file(entry.group, name):
+            return f"to name the group from the config root, write `/{entry.group}`"
+        files = folder.listings.contents(folder.path(group))[0]
+        names = ["_self_", *(os.path.basename(file).removesuffix(SUFFIX) for file in files)]
+        return next((f"did you mean `{meant}`?" for meant in Speller(names).typos(stem)), None)
+
+    def _is_search_path_extended(self) -> bool:
+        is_set = may_define(self.launch.merger.root, ("hydra", "searchpath"))
+        return is_set or self.hints.extends_search_path
+
+    def _may_be_elsewhere(self, wanted: str) -> bool:
+        """On another search path or, like a file of secrets, to be made from a sample."""
+        if self._is_search_path_extended():
+            return True
+        project, here = self.folder.project, self.folder.path(wanted)
+        ending, stem = os.sep + wanted.replace("/", os.sep), here.removesuffix(SUFFIX)
+        root = os.path.join(self.folder.root, "")
+        return project.ignores(here) or any(
+            (file.endswith(ending) and not file.startswith(root) and "/" in wanted)
+            or (file.startswith(stem) and re.search("example|sample|template", file[len(stem) :]))
+            for file in project.files
+        )

@@ -1,0 +1,94 @@
+"""The files below a config root, by the names that defaults lists give them."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from cfglint.compose.hydra.listing import Listing, header_of, read_listing
+from cfglint.project.project import Project
+from cfglint.syntax.parse import parse_bytes
+
+SUFFIX = ".yaml"
+
+_DEFAULTS = re.compile(rb"\n(?:\xef\xbb\xbf)?([\"']?defaults[\"']? *:.*(?:\n(?:[- \t\r#\]].*)?)*)")
+_HEADER_BYTES = 1000
+
+
+class Listings:
+    """Reads only the head and the `defaults` block of a file, so that a whole tree is cheap.
+
+    The spans of these entries lie in that excerpt: no finding may point at them.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._of_file: dict[str, Listing] = {}
+        self._of_excerpt: dict[bytes, Listing] = {}
+        self._folders: dict[str, tuple[list[str], list[str]]] = {}
+
+    def of(self, path: str) -> Listing:
+        if path not in self._of_file:
+            text = self.project.read(path)
+            block = _DEFAULTS.search(b"\n" + text)
+            header = header_of(text[:_HEADER_BYTES].decode(errors="replace"))
+            listing = self._read(path, block[1]) if block else Listing()
+            self._of_file[path] = listing._replace(header=header)
+        return self._of_file[path]
+
+    def _read(self, path: str, excerpt: bytes) -> Listing:
+        if excerpt not in self._of_excerpt:
+            is_list = re.match(rb"[^:]*:(?:\s|#.*\n)*[-\[]", excerpt)
+            documents = parse_bytes(path, excerpt).source.documents if is_list else []
+            self._of_excerpt[excerpt] = read_listing(None, documents[0] if documents else None)
+        return self._of_excerpt[excerpt]
+
+    def contents(self, folder: str) -> tuple[list[str], list[str]]:
+        """The paths of the configs in a folder, and of its folders."""
+        if folder not in self._folders:
+            try:
+                entries = list(os.scandir(folder)) if self.project.holds(folder) else []
+            except OSError:
+                entries = []
+            unsaved = [path for path in self.project.unsaved if os.path.dirname(path) == folder]
+            paths = {*unsaved, *(entry.path for entry in entries)}
+            folders = (e for e in entries if e.name[0] != "." and e.is_dir(follow_symlinks=False))
+            self._folders[folder] = (
+                sorted(path for path in paths if path.endswith(SUFFIX)),
+                sorted(entry.path for entry in folders),
+            )
+        return self._folders[folder]
+
+
+class Folder:
+    def __init__(self, root: str, project: Project) -> None:
+        self.root = root
+        self.project = project
+        self.listings = project.shared(Listings)
+        self._files: dict[tuple[str, str], str | None] = {}
+
+    def path(self, *parts: str) -> str:
+        return os.path.normpath(os.sep.join((self.root, *parts)))
+
+    def name_of(self, path: str) -> str:
+        """`db/mysql` for the file that Hydra knows by that name."""
+        return os.path.relpath(path, self.root).replace(os.sep, "/").removesuffix(SUFFIX)
+
+    def file(self, group: str, name: str) -> str | None:
+        if (group, name) not in self._files:
+            path = self.path(group, name.removesuffix(SUFFIX) + SUFFIX)
+            self._files[group, name] = path if self.project.has_file(path) else None
+        return self._files[group, name]
+
+    def has_group(self, group: str) -> bool:
+        return bool(group) and os.path.isdir(self.path(group))
+
+    def options(self, group: str) -> dict[str, str]:
+        """The file of each option, among them those in subfolders, such as `gpt/small`."""
+        top = self.path(group)
+        found, folders = dict[str, str](), [top]
+        for folder in folders:
+            files, below = self.listings.contents(folder)
+            found |= {f[len(top) + 1 : -len(SUFFIX)].replace(os.sep, "/"): f for f in files}
+            folders += below
+        return found

@@ -1,0 +1,84 @@
+"""Finds the config root above a file, from the defaults lists alone."""
+
+from __future__ import annotations
+
+import os
+
+from cfglint.compose.hydra.app import App
+from cfglint.compose.hydra.folder import Folder, Listings
+from cfglint.compose.hydra.listing import Entry, Listing
+from cfglint.project.project import Project
+from cfglint.project.walk import ancestors, is_inside
+
+
+class Roots:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.listings = project.shared(Listings)
+        self._of_folder: dict[str, App | None] = {}
+        self._apps: dict[str, App] = {}
+
+    def app_of(self, path: str) -> App | None:
+        """The application that loads a file, if there is reason to think that one does."""
+        app = self.app_around(os.path.dirname(path))
+        if app is None or path not in self.listings.contents(os.path.dirname(path))[0]:
+            return None
+        listing = self.listings.of(path)
+        is_option = any(not mount.is_primary for mount in app.survey.mounts.get(path, ()))
+        if is_option or listing.header is not None or _is_hydra(app.folder, path, listing):
+            return app
+        return app if path in app.everything.includers else None
+
+    def app_around(self, folder: str) -> App | None:
+        if folder not in self._of_folder:
+            is_top = folder == self.project.root or not is_inside(folder, self.project.root)
+            outer = None if is_top else self.app_around(os.path.dirname(folder))
+            root = self._root_for(folder, outer)
+            if root and root not in self._apps:
+                self._apps[root] = App(root, self.project)
+            self._of_folder[folder] = self._apps[root] if root else outer
+        return self._of_folder[folder]
+
+    def _root_for(self, folder: str, outer: App | None) -> str | None:
+        """The root that the lists in this folder call for; None if the outer one serves."""
+        here = Folder(folder, self.project)
+        listings = {path: self.listings.of(path) for path in self.listings.contents(folder)[0]}
+        entries = [entry for listing in listings.values() for entry in listing.entries]
+        if not entries:
+            return None
+        if outer and (
+            not outer.survey.groups.isdisjoint(ancestors(folder))
+            or not outer.survey.mounts.keys().isdisjoint(listings)
+        ):
+            return None
+        absolute = [entry for entry in entries if entry.is_absolute]
+        above = [path for path in ancestors(folder) if is_inside(path, self.project.root)]
+        scores = {
+            path: sum(_leads_somewhere(Folder(path, self.project), entry) for entry in absolute)
+            for path in (above if absolute else ())
+        }
+        if any(scores.values()):
+            return max(scores, key=lambda path: scores[path])
+        if not any(_is_hydra(here, path, listing) for path, listing in listings.items()):
+            return None
+        has_groups = any(e.selectable and _leads_somewhere(here, e) for e in entries)
+        is_set_apart = has_groups and outer and outer.folder.root == self.project.root
+        return folder if outer is None or is_set_apart or _is_named_as_root(folder) else None
+
+
+def _is_named_as_root(folder: str) -> bool:
+    return os.path.basename(folder).lower() in ("conf", "config", "configs", "cfg", "cfgs")
+
+
+def _leads_somewhere(folder: Folder, entry: Entry) -> bool:
+    if entry.selectable or not entry.choices:
+        return folder.has_group(entry.group.strip("/")) and not entry.group.startswith("hydra")
+    return folder.file(entry.group, entry.choices[0].name) is not None
+
+
+def _is_hydra(root: Folder, path: str, listing: Listing) -> bool:
+    """Other tools have a `defaults` list too, but theirs name no files."""
+    beside = Folder(os.path.dirname(path), root.project)
+    return listing.is_modern or any(
+        _leads_somewhere(root if entry.is_absolute else beside, entry) for entry in listing.entries
+    )

@@ -1,0 +1,135 @@
+"""Decides whether some other choice of options, or some code, may give a reference its key."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from cfglint.compose.code_hints import CodeHints
+from cfglint.compose.composed import Names
+from cfglint.compose.hydra.app import App, Mount
+from cfglint.compose.hydra.launch import Launch, is_builtin, is_plain
+from cfglint.compose.hydra.listing import Place
+from cfglint.compose.merging import may_define
+from cfglint.compose.references import typo_of, wanted_path
+from cfglint.compose.values import Broken, Value
+
+
+class Suppliers:
+    """The surroundings of one file. If `settled`, its launch is the only one in question."""
+
+    is_certain = True
+    interpolates = True
+
+    def __init__(self, app: App, mount: Mount, launch: Launch, *, settled: bool = False) -> None:
+        self.app = app
+        self.mount = mount
+        self.launch = launch
+        self.settled = settled
+        self.hints = app.folder.project.shared(CodeHints)
+        self._supplied: dict[Names, bool] = {}
+
+    def excuses(self, value: Value, broken: Broken) -> bool:
+        if broken.cycle:
+            members = {member.node.source.path for member in broken.cycle}
+            return self._is_doubtful(broken) or (self.mount.is_guess and len(members) > 1)
+        if broken.reached is None:
+            return self._is_doubtful(broken)
+        path = wanted_path(broken)
+        if path[0] == "hydra" or self._is_doubtful(broken):
+            return True
+        if self._is_open(path) and not typo_of(broken):
+            return True
+        return self._is_supplied(path, (*broken.reached.names, broken.missing[0]))
+
+    def may_exist(self, path: Names) -> bool:
+        return self._is_open(path) or self._is_supplied(path, path)
+
+    def _is_supplied(self, path: Names, first_absent: Names) -> bool:
+        if path not in self._supplied:
+            is_in_file = not self.settled and self._is_in_some_file(path)
+            self._supplied[path] = is_in_file or self.hints.sets(first_absent)
+        return self._supplied[path]
+
+    def _is_doubtful(self, broken: Broken) -> bool:
+        """Whether the file may be loaded somewhere else than where it is thought to be."""
+        if self.settled or self.mount.path in self.app.survey.mounts:
+            return False
+        is_placed = self.app.folder.listings.of(self.mount.path).header is not None
+        has_context = self.app.primaries or self.mount.is_primary
+        return not (is_placed and has_context) and not (broken.missing and typo_of(broken))
+
+    def _is_open(self, path: Names) -> bool:
+        """Whether a config that is no file here may have keys on the way to this path."""
+        folder = self.app.folder
+        if self.launch.is_cut_short or self.launch.unused or self.hints.extends_search_path:
+            return True
+        if may_define(self.launch.merger.root, ("hydra", "searchpath")):
+            return True
+        for entry, place, choice in self.launch.absent:
+            if is_builtin(place.group):
+                continue
+            is_offered = folder.has_group(place.group) and folder.options(place.group)
+            is_decided = is_plain(choice.name) and not entry.optional
+            if not is_offered and not entry.optional:
+                return True  # it comes from elsewhere, and may place its keys anywhere
+            if (is_decided or not is_offered) and _overlap(place.names, path):
+                return True
+        return any(
+            not folder.has_group(key.partition("@")[0]) and _overlap(_package(key), path)
+            for key in self.launch.entries
+        )
+
+    def _is_in_some_file(self, path: Names) -> bool:
+        project = self.app.folder.project
+        key = re.compile(rb"%s[\"']? *:" % re.escape(path[-1].encode(errors="replace")))
+        for file, mounts in self.app.everything.mounts.items():
+            for home in self._homes(file, mounts):
+                if not _overlap(home, path):
+                    continue
+                if len(home) >= len(path):
+                    return True
+                text = project.read(file)
+                if key.search(text) or (b"${" in text and path[len(home)].encode() in text):
+                    document = project.document(file)
+                    if document is None or may_define(document, path[len(home) :]):
+                        return True
+        return False
+
+    def _homes(self, file: str, mounts: list[Mount]) -> set[Names]:
+        """Where a file may stand in a launch that has ours."""
+        if mounts[0].is_nested:
+            mounts = self.app.mounts_of(file)
+        if any(self._is_rival(mount) for mount in mounts) and file not in self._users:
+            mounts = [mount for mount in mounts if not self._is_rival(mount)]
+        homes = {mount.place.names for mount in mounts}
+        lands_at_root = self.app.folder.listings.of(file).header is None and not self._is_modern()
+        return homes | {()} if lands_at_root else homes
+
+    def _is_rival(self, other: Mount) -> bool:
+        """Whether a launch loads that file instead of ours."""
+        if other.path == self.mount.path:
+            return False
+        if self.mount.is_primary and other.is_primary:
+            return bool(self.app.folder.listings.of(other.path).entries)
+        is_same_entry = bool(other.key) and other.key == self.mount.key
+        return is_same_entry and other.place == self.mount.place and bool(other.place.package)
+
+    @cached_property
+    def _users(self) -> set[str]:
+        return self.app.users_of(self.mount.path)
+
+    def _is_modern(self) -> bool:
+        """Before Hydra 1.1, a file without a header landed at the root."""
+        return self.app.is_modern or self.hints.names_hydra_version
+
+
+def _package(key: str) -> Names:
+    group, _, package = key.partition("@")
+    return Place(
+        group, package.removeprefix("_global_") if package else group.replace("/", ".")
+    ).names
+
+
+def _overlap(one: Names, other: Names) -> bool:
+    return one[: len(other)] == other[: len(one)]
