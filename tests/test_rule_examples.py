@@ -7,7 +7,8 @@ import pytest
 
 from cfglint.checking.registry import all_rules
 
-RULES = [rule for rule in all_rules().values() if rule.family != "plugins"]
+# A rule about a change needs two revisions: its manual has `Before:` and `After:`, and a test.
+RULES = [r for r in all_rules().values() if r.family != "plugins" and "\nBefore:" not in r.manual]
 
 
 def example(manual, heading):

@@ -8,15 +8,19 @@ from typing import TYPE_CHECKING
 
 from cfglint.compose.composed import Composed
 from cfglint.compose.values import Value
+from cfglint.dialects.data import word_list
 from cfglint.findings.finding import Finding
 from cfglint.quantities.figures import Figures
 from cfglint.quantities.networks import Network
+from cfglint.quantities.quantity import Quantity
 from cfglint.quantities.vocabulary import Index
 from cfglint.schema.choice import schema_for
 from cfglint.schema.schema import Schema
+from cfglint.spelling import words
 
 if TYPE_CHECKING:
     from cfglint.checking.file import File
+    from cfglint.quantities.families import Member
     from cfglint.quantities.laws import Scaling
 
 
@@ -39,6 +43,25 @@ class Config(Figures):
     def get(self, path: str) -> Value | None:
         return self.root.get(path)
 
+    def lies_in(self, vocabulary: str) -> bool:
+        """Whether its path or preset is named with one of the words of a list."""
+        place = f"{self.file.project.relative(self.file.path)} {self.preset}"
+        return not word_list(vocabulary).isdisjoint(words(place))
+
+    @cached_property
+    def devices(self) -> Quantity | None:
+        """From `--world-size`, else from the config, else from a line that launches it."""
+        if given := self.file.settings.get("world-size"):
+            return Quantity(given, "--world-size")
+        if self.lies_in("templates"):  # whatever fills it in chooses the machines
+            return None
+        stated = Figures(self.hits, self.dialect, self.complete).devices
+        if stated or self.preset:
+            return stated
+        from cfglint.quantities.launches import Launches
+
+        return self.file.project.shared(Launches).devices(self.file.source)
+
     @cached_property
     def scopes(self) -> list[Figures]:
         """This config, then each block that has settings of its own, such as `stage2`."""
@@ -59,12 +82,25 @@ class Config(Figures):
     def schema(self) -> Schema | None:
         return schema_for(self.composed, self.file.project, self.file.settings)
 
+    @cached_property
+    def member(self) -> Member:
+        """What decides its family and its vote when rates and batches are compared."""
+        from cfglint.quantities.families import Member
+
+        return Member(self.name, self.root, self.loosely)
+
+    @cached_property
+    def base(self) -> Config | None:
+        """The config in the base file that this one builds on."""
+        root = self.composed.base
+        return root and Config(self.composed._replace(root=root, base=None), self.file)
+
     def declared_faults(self, rule: str) -> Iterator[Finding]:
         """What breaks the checks that the dialect declares for a rule."""
         if rule in self.dialect.checks:
             from cfglint.quantities.checks import broken_checks
 
-            yield from broken_checks(self.dialect.checks[rule], self.root, self)
+            yield from broken_checks(self.dialect.checks[rule], self.root, self, self.name)
 
 
 class Siblings:
@@ -76,10 +112,10 @@ class Siblings:
     @cached_property
     def scalings(self) -> list[Scaling]:
         """Each family that trains one thing at several scales."""
-        from cfglint.quantities.families import Member, find_families
+        from cfglint.quantities.families import find_families
         from cfglint.quantities.laws import infer_laws
         from cfglint.quantities.votes import settle_accumulation
 
-        families = find_families(Member(c.name, c.root, c.loosely) for c in self.configs)
+        families = find_families(config.member for config in self.configs)
         settle_accumulation(families)
         return infer_laws(families)

@@ -15,9 +15,12 @@ _NOT_INHERITED = ("recognise", "priority", "extends")
 class Dialect:
     """docs/extending.md describes each field."""
 
-    def __init__(self, name: str, fields: dict[str, Any]) -> None:
+    def __init__(
+        self, name: str, fields: dict[str, Any], team_keys: frozenset[str] = frozenset()
+    ) -> None:
         self.name = name
         self.fields = fields
+        self.team_keys = team_keys  # the spellings that come from settings
         self.title: str = fields["title"]
         self.training: bool = fields.get("training", True)
         self.loader: Loader = LOADERS[fields.get("loader", "unknown")]

@@ -72,8 +72,8 @@ def _children(node: Node) -> list[Node]:
     return node.items if isinstance(node, Sequence) else []
 
 
-def speaks_of_training(document: Node) -> bool:
-    """Whether the keys hold enough of the vocabulary of machine learning."""
+def speaks_of_training(document: Node, team_keys: frozenset[str] = frozenset()) -> bool:
+    """Whether the keys hold enough of the vocabulary of machine learning, or of the team's own."""
     strong, weak = data.word_list("training"), data.word_list("training_hints")
     hints: set[str] = set()
     blocks = [document]
@@ -82,7 +82,7 @@ def speaks_of_training(document: Node) -> bool:
             continue
         for name, (_, child) in block.entries.items():
             parts = words(name)
-            if not strong.isdisjoint(parts):
+            if name in team_keys or not strong.isdisjoint(parts):
                 return True
             hints.update(weak.intersection(parts))
             blocks.append(child)

@@ -7,7 +7,12 @@ from typing import Any
 
 from cfglint.compose.values import Value
 from cfglint.findings.finding import SEVERITIES, Finding
-from cfglint.quantities.expressions import Evaluator
+from cfglint.quantities.expressions import (
+    Evaluator,
+    ExpressionError,
+    compile_expression,
+    placeholders,
+)
 from cfglint.quantities.figures import Figures
 from cfglint.quantities.vocabulary import is_switched_off
 from cfglint.syntax.scalars import UNKNOWN
@@ -15,10 +20,12 @@ from cfglint.syntax.scalars import UNKNOWN
 _DERIVED = ("data_parallel", "depth", "devices", "effective_rate", "global_batch", "stages")
 
 
-def broken_checks(checks: list[dict[str, Any]], root: Value, figures: Figures) -> Iterator[Finding]:
+def broken_checks(
+    checks: list[dict[str, Any]], root: Value, figures: Figures, config_name: str
+) -> Iterator[Finding]:
     def outer(name: str) -> Any:
-        if name == "root":
-            return root
+        if name in ("root", "config_name"):
+            return root if name == "root" else config_name
         if name in _DERIVED:
             return getattr(figures, name) or UNKNOWN
         return figures.value(name) or figures.number(name)
@@ -29,9 +36,28 @@ def broken_checks(checks: list[dict[str, Any]], root: Value, figures: Figures) -
                 continue
             is_whole = figures.complete and not check.get("needs_all")
             evaluate = Evaluator(block, outer, None if is_whole else UNKNOWN)
-            verdict = evaluate(check["when"])
-            if verdict is not UNKNOWN and verdict and (finding := _finding(check, evaluate)):
+            verdict = evaluate(check.get("when") or check["unless"])
+            is_broken = verdict is not UNKNOWN and bool(verdict) == ("when" in check)
+            if is_broken and (finding := _finding(check, evaluate)):
                 yield finding
+
+
+def invariant_as_check(invariant: dict[str, Any]) -> dict[str, Any]:
+    """An invariant from the settings, which is not judged where a key is absent."""
+    expression, message = invariant["check"], invariant.get("message", "")
+    for text in (expression, *placeholders(message)):
+        try:
+            compile_expression(text)
+        except ExpressionError as error:
+            raise ExpressionError(f"`{text}` is no usable expression: {error}") from None
+    plain = f"`{expression}` does not hold".replace("{", "(").replace("}", ")")
+    severity = str(invariant.get("severity", ""))
+    return {
+        "unless": expression,
+        "message": message or plain,
+        "needs_all": True,
+        "severity": severity,
+    }
 
 
 def _finding(check: dict[str, Any], evaluate: Evaluator) -> Finding | None:

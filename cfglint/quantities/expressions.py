@@ -17,6 +17,7 @@ from cfglint.syntax.scalars import UNKNOWN, as_number, spell_number
 _LONGEST = 600
 _DEEPEST = 40
 _LARGEST_EXPONENT = 64
+_PLACEHOLDER = r"\{([^{}]+)\}"
 
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
@@ -72,6 +73,10 @@ def compile_expression(text: str) -> ast.expr:
     return tree
 
 
+def placeholders(template: str) -> list[str]:
+    return re.findall(_PLACEHOLDER, template)
+
+
 def _require_allowed(node: ast.AST, depth: int) -> None:
     if depth > _DEEPEST:
         raise ExpressionError(f"it nests more than {_DEEPEST} levels deep")
@@ -99,12 +104,16 @@ class Evaluator:
         return self._data(compile_expression(expression))
 
     def place(self, expression: str) -> Operand | None:
-        found = self._evaluate(compile_expression(expression))
+        """The key that an expression names; of `a or b`, the first that is set."""
+        tree = compile_expression(expression)
+        if isinstance(tree, ast.BoolOp):
+            tree = next((option for option in tree.values if self._data(option)), tree.values[-1])
+        found = self._evaluate(tree)
         return found if isinstance(found, Value | Quantity) and found.sources else None
 
     def fill(self, template: str) -> str:
         """A message with each `{expression}` replaced."""
-        return re.sub(r"\{([^{}]+)\}", lambda match: _spell(self(match[1])), template)
+        return re.sub(_PLACEHOLDER, lambda match: _spell(self(match[1])), template)
 
     def _data(self, node: ast.expr) -> Any:
         found = self._evaluate(node)

@@ -122,7 +122,7 @@ def find_families(members: Iterable[Member]) -> list[list[Member]]:
         for member in members
         if (member.micro or member.written_batch)
         and (member.rate or member.accumulation)
-        and (member.steps or _SMOKE_TEST_STEPS + 1) > _SMOKE_TEST_STEPS
+        and not is_smoke_test(member)
     ]
     # Comparing all their leaves is dear, so configs are first sorted by the keys that they write.
     shapes = _spanning_scales((_shape(member), member) for member in runs)
@@ -131,6 +131,10 @@ def find_families(members: Iterable[Member]) -> list[list[Member]]:
         for shape in shapes
         for family in _spanning_scales((member.leaves["identity"], member) for member in shape)
     ]
+
+
+def is_smoke_test(member: Member) -> bool:
+    return member.steps is not None and member.steps <= _SMOKE_TEST_STEPS
 
 
 def _shape(member: Member) -> Hashable:

@@ -1,6 +1,8 @@
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from cfglint import Config, Finding, Fix, Severity, Siblings, rule
@@ -9,6 +11,7 @@ from cfglint.syntax.scalars import spell_number
 if TYPE_CHECKING:
     from cfglint.quantities.families import Member
     from cfglint.quantities.laws import Law
+    from cfglint.quantities.references import Departure
 
 
 @rule("lr-scaling", Severity.WARNING)
@@ -34,19 +37,63 @@ def rates_keep_their_law(siblings: Siblings) -> Iterator[Finding]:
         two_nodes: {nodes: 2, batch_size: 32, accumulation_steps: 4, lr: 0.004}
         four_nodes: {nodes: 4, batch_size: 32, accumulation_steps: 2, lr: 0.004}
     """
+    declared = list(_declared_laws(siblings.configs))
+    for (reference, *others), law in declared:
+        from cfglint.quantities.references import from_declared
+
+        for departure in from_declared([c.member for c in others], reference.member, law):
+            yield _departed(departure, f"the settings declare a {law} law from {reference.name}")
+    governed = {config.member for group, _ in declared for config in group}
     if not siblings.scalings:
         return
     from cfglint.quantities.outliers import rate_outliers
 
     for scaling in siblings.scalings:
         for member, witnesses, voters in rate_outliers(scaling):
-            others = scaling.describe(witnesses, voters)
-            yield _off_law(member, witnesses[0], others, scaling.law)
+            if member not in governed:
+                kin = scaling.describe(witnesses, voters)
+                yield _off_law(member, witnesses[0], kin, scaling.law)
 
 
 @rates_keep_their_law.also
-def rate_suits_its_reference_batch(config: Config) -> Iterator[Finding]:
-    return config.declared_faults("lr-scaling")
+def rate_suits_its_reference(config: Config) -> Iterator[Finding]:
+    yield from config.declared_faults("lr-scaling")
+    if config.has("lr") and config.base and not config.lies_in("trial"):
+        from cfglint.quantities.references import from_base
+
+        if departure := from_base(config.member, config.base.member):
+            theirs = departure.reference
+            yield _departed(
+                departure, f"its base trains a batch of {theirs.batch} at {theirs.rate}"
+            )
+
+
+def _declared_laws(configs: list[Config]) -> Iterator[tuple[list[Config], str]]:
+    """Each law in the settings, with the configs that it governs, the reference first."""
+    for layer, laws in configs[0].file.settings.each("scaling"):
+        for law in laws:
+            files, presets = law.get("files"), law.get("presets", ["*"])
+            inside = [c for c in configs if not files or layer.matches(files, c.file.path)]
+            named = [
+                c for c in inside if law["reference"] in (c.name, os.path.basename(c.file.path))
+            ]
+            if len(named) == 1:
+                others = [c for c in inside if any(fnmatchcase(c.name, glob) for glob in presets)]
+                yield named + others, law["law"]
+
+
+def _departed(departure: Departure, reason: str) -> Finding:
+    member, reference, law = departure
+    rate = member.rate
+    assert rate
+    fitting = spell_number(rate.value * law.constant(reference) / law.constant(member))
+    size = f" for a batch of {member.batch}" if member.batch else ""
+    return Finding(
+        member.own(rate),
+        f"the rate is {rate}{size}, but {reason}",
+        related=[rate, reference.rate, reference.batch],
+        help=f"a rate of {fitting} would keep the {law.name} law",
+    )
 
 
 def _off_law(member: Member, witness: Member, others: str, law: Law | None) -> Finding:

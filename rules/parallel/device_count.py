@@ -29,20 +29,12 @@ def devices_divide_into_replicas(config: Config) -> Iterator[Finding]:
     """
     yield from config.declared_faults("device-count")
     shared = config.model_parallel
-    whole = product(shared, config.count("replicas"))
     groups = [("one copy of the model", shared), ("one copy of the experts", _expert_group(config))]
     for name, group in groups:
         devices = config.devices if group and group.value > 1 else None
         if group and devices and devices.value % group.value:
             yield _misfit(name, group, devices)
             return
-    if whole and (devices := config.devices) and _contradict(config, whole, devices):
-        yield Finding(
-            _largest_factor(whole),
-            f"the parallel sizes take {whole.shown} devices, but the run has {devices.shown}",
-            related=[(devices, counted(devices.value, "device")), whole],
-            help=f"their product must be {devices}",
-        )
 
 
 def _expert_group(config: Config) -> Quantity | None:
@@ -50,10 +42,6 @@ def _expert_group(config: Config) -> Quantity | None:
         return None
     tensor = "expert_tensor_parallel" if config.has("expert_tensor_parallel") else "tensor_parallel"
     return product(*map(config.factor, ("expert_parallel", tensor, "pipeline_parallel")))
-
-
-def _contradict(config: Config, whole: Quantity, devices: Quantity) -> bool:
-    return "exact-mesh" in config.dialect.traits and whole.value != devices.value
 
 
 def _misfit(name: str, group: Quantity, devices: Quantity) -> Finding:

@@ -30,6 +30,7 @@ def lists_have_one_entry_each(config: Config) -> Iterator[Finding]:
         for items in scope.values("per_layer"):
             yield from _compare(items, scope.depth, "layer")
         yield from _stage_lists(scope)
+        yield from _repeated_patterns(scope)
     yield from config.declared_faults("list-length")
 
 
@@ -42,6 +43,24 @@ def _stage_lists(scope: Figures) -> Iterator[Finding]:
         if depths and heads.parent is depths.parent:
             stages = Quantity(len(depths.children), depths.name, depths.sources)
             yield from _compare(heads, stages, "stage")
+
+
+def _repeated_patterns(scope: Figures) -> Iterator[Finding]:
+    """`[[[local, global], 6], ...]`: each pattern of layers, and how often it repeats."""
+    kinds = scope.value("layer_kinds")
+    depth = kinds and scope.depth
+    if not kinds or not depth or not kinds.children:
+        return
+    pairs = [(entry.child("0"), entry.child("1")) for entry in kinds.children]
+    runs = [(len(a.children), b.data) for a, b in pairs if a and b and a.children]
+    if len(runs) == len(pairs) and all(type(times) is int for _, times in runs):
+        covered = sum(length * times for length, times in runs)
+        if covered != depth.value:
+            message = f"`{kinds.name}` covers {counted(covered, 'layer')}, but there are {depth}"
+            yield Finding(kinds, message, related=[depth], help=f"make the repeats cover {depth}")
+    elif runs and runs[0][1] == "all" and depth.value % runs[0][0]:
+        message = f"a pattern of {runs[0][0]} layers cannot be repeated to fill {depth}"
+        yield Finding(kinds, message, related=[depth])
 
 
 def _compare(items: Value, wanted: Quantity | None, noun: str) -> Iterator[Finding]:

@@ -13,8 +13,8 @@ def stages_hold_every_layer(config: Config) -> Iterator[Finding]:
     Too few usually crash the run as the model is built; too many silently shift the last stages.
     The depth is a key, a sum of stage depths, or follows from the model's name. A model with a
     decoder lists the encoder's stages and then as many for the decoder. A stage may hold no layer,
-    and a single number stands for every stage. Layout strings, counts for the first and last
-    stage, and per-layer patterns are checked in the same way.
+    and a single number stands for every stage. Layout strings, and counts for the first and last
+    stage, are checked in the same way.
 
     Bad:
 

@@ -1,16 +1,12 @@
 """Tells a run that was cut short on purpose from a schedule that does not fit."""
 
 from cfglint import Config, Quantity
-from cfglint.dialects.data import word_list
-from cfglint.spelling import words
 
 _LONGEST_TRIAL = {"epochs": 3, "steps": 100, "samples": 0}
 
 
 def is_trial(config: Config, horizon: Quantity, unit: str) -> bool:
-    path = config.file.project.relative(config.file.path)
-    is_named = not word_list("trial").isdisjoint(words(f"{path} {config.preset}"))
-    return is_named or horizon.value <= _LONGEST_TRIAL[unit]
+    return config.lies_in("trial") or horizon.value <= _LONGEST_TRIAL[unit]
 
 
 def is_shortened(schedule: Quantity, horizon: Quantity) -> bool:

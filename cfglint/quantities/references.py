@@ -1,0 +1,44 @@
+"""Compares a config's rate with that of a reference: its base, or one named in settings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cfglint.quantities.families import Member, is_smoke_test
+from cfglint.quantities.laws import LAWS, LINEAR, Law
+from cfglint.quantities.votes import agree, batch_ratio, in_band
+
+_TELLING_RATIO = 2
+
+
+class Departure(NamedTuple):
+    member: Member
+    reference: Member
+    law: Law
+
+
+def from_base(member: Member, base: Member) -> Departure | None:
+    """A config that only resizes its base, and moves the rate as no law would.
+
+    Keeping the rate is a law too, unless the framework's recipes are known to scale linearly.
+    """
+    ratio = batch_ratio(member, base)
+    if not ratio or not member.rate or not base.rate or member.self_scaled or base.self_scaled:
+        return None
+    if agree(ratio, 1, _TELLING_RATIO - 0.01) or is_smoke_test(member):
+        return None
+    if member.figures.uses("batch_ramp") or member.leaves["identity"] != base.leaves["identity"]:
+        return None
+    must_scale = "linear-scaling" in member.figures.dialect.traits
+    if in_band(member, base) and not (must_scale and member.law_rate == base.law_rate):
+        return None
+    return Departure(member, base, LINEAR)
+
+
+def from_declared(members: list[Member], reference: Member, law_name: str) -> Iterator[Departure]:
+    law = next(law for law in LAWS if law.name == law_name)
+    wanted = law.constant(reference)
+    for member in members:
+        if wanted and (own := law.constant(member)) and not agree(own, wanted):
+            yield Departure(member, reference, law)

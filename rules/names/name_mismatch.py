@@ -1,0 +1,89 @@
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from cfglint import Config, Finding, Severity, rule
+from cfglint.dialects.data import word_list
+from cfglint.spelling import words
+
+# In `llama3_8b` the size is 8, in `qwen_1_5b` it is 1.5: both readings are kept.
+_SIZE = r"(?i)(?<![0-9])(?:([0-9]{1,3})([._p]))?([0-9]{1,4})([bm])(?![b-z])"
+
+
+@rule("name-mismatch", Severity.WARNING)
+def name_matches_content(config: Config) -> Iterator[Finding]:
+    """A model size in a file's or preset's name must be that of the model and run inside.
+
+    The other size is usually left over from the config that this one was copied from: the run
+    then loads the wrong weights, or writes into another run's folder.
+
+    Bad:
+
+        # file: llama_70b.yaml
+        model_name_or_path: example/llama-7b
+        learning_rate: 1.0e-5
+
+    Good:
+
+        # file: llama_70b.yaml
+        model_name_or_path: example/llama-70b
+        learning_rate: 1.0e-5
+    """
+    yield from config.declared_faults("name-mismatch")
+    inside = config.values("weights") + config.values("run_name")
+    for value in inside:
+        text = (value.text or "").rstrip("/").rpartition("/")[2]
+        if clash := _other_count(config.name, text) or _other_grade(config.name, text):
+            ours, theirs = clash
+            kind = "preset" if config.preset else "file"
+            yield Finding(
+                value.span.find(theirs),
+                f"the {kind} is named for {ours}, but `{value.name}` says {theirs}",
+                related=[config.root.key if config.preset else None],
+                help=f"correct it, or rename the {kind}",
+            )
+            return
+
+
+def _other_count(name: str, text: str) -> tuple[str, str] | None:
+    ours, theirs = _counts(name), _counts(text)
+    if not ours or not theirs or any(_alike(a, b) for a in ours for b in theirs):
+        return None
+    return next(iter(ours.values())), next(iter(theirs.values()))
+
+
+def _counts(text: str) -> dict[float, str]:
+    """Each number of parameters, in billions, with its spelling."""
+    found = {}
+    for match in re.finditer(_SIZE, text[:300]):
+        whole, mark, digits, unit = match.groups()
+        if not mark and text[: match.start()][-2:].isalpha():
+            continue  # part of a word, such as a dataset's name
+        scale = 1 if unit in "bB" else 1000
+        if not mark and digits[0] == "0":
+            found[float(f"0.{digits[1:]}") / scale] = match[0]
+        elif mark != ".":
+            found[int(digits) / scale] = digits + unit
+        if mark:
+            found[float(f"{whole}.{digits}") / scale] = match[0]
+    return found
+
+
+def _alike(ours: float, theirs: float) -> bool:
+    """Names round: a 1.1B model is called 1b, and a 6.7B one 7b."""
+    low, high = sorted((ours, theirs))
+    is_rounded = low >= 1 and (low.is_integer() or high.is_integer()) and high - low < 1
+    return is_rounded or high <= low * 1.1
+
+
+def _other_grade(name: str, text: str) -> tuple[str, str] | None:
+    """`swin_large` against `swin_base`. On its own, `base` may mean anything."""
+    ours, theirs = _grades(name), _grades(text)
+    if not set(ours.values()).isdisjoint(theirs.values()):
+        return None
+    return next(((ours[model], theirs[model]) for model in ours if model in theirs), None)
+
+
+def _grades(text: str) -> dict[str, str]:
+    pairs = pairwise(words(text))
+    return {model: grade for model, grade in pairs if grade in word_list("grades")}
