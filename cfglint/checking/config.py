@@ -93,7 +93,7 @@ class Config(Figures):
     def base(self) -> Config | None:
         """The config in the base file that this one builds on."""
         root = self.composed.base
-        return root and Config(self.composed._replace(root=root, base=None), self.file)
+        return Config(self.composed._replace(root=root, base=None), self.file) if root else None
 
     def declared_faults(self, rule: str) -> Iterator[Finding]:
         """What breaks the checks that the dialect declares for a rule."""

@@ -1,0 +1,123 @@
+import pytest
+
+AXOLOTL = "base_model: example/lm\nsequence_len: 512\n"
+FACTORY = "model_name_or_path: example/lm\ntemplate: default\n"
+TRAINER = "output_dir: out\nper_device_train_batch_size: 4\n"
+TUNE = "model: {_component_: torchtune.models.example}\n"
+
+FAULTS = [
+    ("conflicting-keys", AXOLOTL + "save_steps: 10\nsaves_per_epoch: 1"),
+    ("conflicting-keys", FACTORY + "stage: dpo\nneat_packing: true"),
+    ("conflicting-keys", TRAINER + "load_best_model_at_end: true\neval_strategy: epoch\nsave_strategy: steps"),
+    ("conflicting-keys", TRAINER + "load_best_model_at_end: true\neval_strategy: steps\neval_steps: 30\nsave_steps: 100"),
+    ("conflicting-keys", TUNE + "optimizer_in_bwd: true\ngradient_accumulation_steps: 8"),
+    ("conflicting-keys", "pipe_parallel_size: 1\nzero_optimization: {stage: 2}"),
+    ("conflicting-keys", "zero_optimization: {stage: 2}\nfp16: {enabled: true}\nbf16: {enabled: true}"),
+    ("conflicting-keys", "MODEL_ARGS: {--num-layers: 2, --train-iters: 900, --lr-warmup-samples: 10}"),
+    ("missing-companion", AXOLOTL + "load_in_8bit: true"),
+    ("missing-companion", FACTORY + "stage: ppo"),
+    ("missing-companion", "method: bayes\nparameters: {lr: {values: [1, 2]}}"),
+]  # fmt: skip
+
+NEAR_MISSES = [
+    AXOLOTL + "save_steps:\nsaves_per_epoch: 1",
+    AXOLOTL + "bf16: auto\nfp16: true",
+    AXOLOTL + "adapter: qlora\nmerge_lora: true",
+    FACTORY + "neat_packing: true",
+    TRAINER + "load_best_model_at_end: true\neval_strategy: steps\neval_steps: 50\nsave_steps: 100",
+    TUNE + "optimizer_in_bwd: false\ngradient_accumulation_steps: 8",
+    TUNE + "optimizer_in_bwd: true\ngradient_accumulation_steps: ${oc.env:STEPS}",
+    "pipe_parallel_size: 0\nzero_optimization: {stage: 2}",
+    "zero_optimization: {stage: 2}\nfp16: {enabled: auto}\nbf16: {enabled: true}",
+    "fp16: true\nbf16: true\nlr: 0.1",
+]
+
+
+@pytest.mark.parametrize(("rule", "config"), FAULTS)
+def test_fault(rule, config, lint):
+    assert [finding["rule"] for finding in lint(config)] == [rule]
+
+
+@pytest.mark.parametrize("config", NEAR_MISSES)
+def test_near_miss(config, lint):
+    assert lint(config) == []
+
+
+def test_a_linked_file_is_compared_and_pointed_at(lint):
+    linked = '{"zero_optimization": {"stage": 2},\n "optimizer": {"params": {"lr": 1e-4}}}'
+    files = {
+        "runs/a.yaml": TRAINER + "deepspeed: ds/z2.json\nlearning_rate: 0.001",
+        "ds/z2.json": linked,
+    }
+    [finding] = lint(files)
+    assert (finding["rule"], finding["line"]) == ("linked-config", 4)
+    assert [(place["path"], place["line"]) for place in finding["related"]] == [("ds/z2.json", 2)]
+    assert lint({"runs/a.yaml": TRAINER + "deepspeed: ds/z2.json\nlearning_rate: 0.0001"}) == []
+
+
+def test_a_linked_file_is_missing_only_if_its_folder_is_there(lint):
+    config = TRAINER + "deepspeed: ds/zero_2.json"
+    assert lint(config) == []
+    [finding] = lint({"ds/zero2.json": "{}"})
+    assert finding["help"] == "did you mean `zero2.json`?"
+
+
+def test_a_linked_file_outside_the_project_is_not_read(scratch):
+    (scratch.root.parent / "ds.json").write_text('{"train_micro_batch_size_per_gpu": 77}')
+    assert scratch.lint(TRAINER + "deepspeed: ../ds.json") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "count"),
+    [
+        ("llama_65B", "org/llama-7b", 1),
+        ("lora-8b", "org/Llama-2-7b-hf", 1),
+        ("qwen_1.5B", "org/Qwen-0.5B", 1),
+        ("swin_large", "swin_base_patch4", 1),
+        ("llama3_8b", "org/Llama-3-8B", 0),
+        ("qwen_1_5b", "org/Qwen-1.5B", 0),
+        ("qwen_05b", "org/Qwen-0.5B", 0),
+        ("tiny_1b", "org/Tiny-1.1B", 0),
+        ("gpt_350m", "org/gpt-345m", 0),
+        ("8B_to_1B", "org/Llama-1B", 0),
+        ("clip_cc3m", "org/clip-400m", 0),
+        ("lora_4bit", "org/llama-7b", 0),
+        ("base", "org/bert-large", 0),
+    ],
+)
+def test_a_size_in_the_name(name, model, count, lint):
+    assert len(lint({f"{name}.yaml": f"model_name_or_path: {model}\nlr: 0.1"})) == count
+
+
+def runs(**outputs):
+    return {f"{name}.yaml": f"lr: 0.1\noutput_dir: out/{to}\n" for name, to in outputs.items()}
+
+
+def test_a_variant_may_share_its_original_s_folder(lint):
+    assert lint(runs(sft="sft", sft_offload="sft", dpo="dpo", kto="kto", ppo="ppo")) == []
+
+
+def test_a_folder_that_all_share_is_no_collision(lint):
+    assert lint(runs(sft="sft", dpo="sft", kto="sft", ppo="ppo")) == []
+
+
+def test_a_preset_that_differs_from_its_twin_chose_its_base(lint):
+    assert not lint("""
+        len_128: &len_128 {batch_size: 32, lr: 0.006, length: 128}
+        len_512: &len_512 {batch_size: 8, lr: 0.003, length: 512}
+        len_128_small: {<<: *len_128, workers: 2}
+        len_512_small: {<<: *len_128, workers: 2, length: 512}
+    """)
+
+
+@pytest.mark.parametrize(
+    ("present", "count"),
+    [
+        ("data/demo.jsonl", 1),
+        ("data/new/demo.json", 1),
+        ("data/other.json", 0),
+        ("data/demo.csv", 0),
+    ],
+)
+def test_a_missing_file_is_reported_only_if_it_moved(present, count, lint):
+    assert len(lint({"train.yaml": "lr: 0.1\nsource: data/demo.json\n", present: "{}"})) == count
