@@ -61,6 +61,7 @@ class TreeBuilder:
         self.undefined_aliases: list[Opaque] = []
         self.anchors: dict[str, Span] = {}  # where each `&name` is first written
         self.repeated_anchors: list[tuple[str, Span, Span]] = []
+        self.bad_merges: list[tuple[Scalar, Node]] = []  # a `<<`, and what it cannot merge
         self.texts: list[Span] = []  # quoted and block scalars, even if the parser then fails
         self.has_nested_braces = False
         self._defined: dict[str, _Anchor] = {}
@@ -117,7 +118,7 @@ class TreeBuilder:
         if bracket_end is not None:
             node.end = bracket_end
         if isinstance(node, Mapping) and "<<" in node.entries:
-            _apply_merge_keys(node)
+            self.bad_merges += _apply_merge_keys(node)
         if closed.opaque:
             node = Opaque(self.source, node.start, node.end)
         if closed.anchor is not None:
@@ -175,21 +176,26 @@ def _anchor_of(node: Node, name: str) -> Span:
     return Span(node.source, at, at + len(mark)) if at >= 0 else node
 
 
-def _apply_merge_keys(mapping: Mapping) -> None:
-    """Own keys win, then the later `<<`, and within one `<<` the earlier anchor."""
-    bases: list[Node] = []
+def _apply_merge_keys(mapping: Mapping) -> list[tuple[Scalar, Node]]:
+    """Own keys win, then the later `<<`, and within one `<<` the earlier anchor.
+
+    Returns what could not be merged.
+    """
+    bases: list[tuple[Scalar, Node]] = []
     for key, value in mapping.pairs:
         if key.text == "<<" and key.plain:
-            bases += reversed(value.items) if isinstance(value, Sequence) else [value]
+            named = reversed(value.items) if isinstance(value, Sequence) else [value]
+            bases += [(key, base) for base in named]
     if not bases:
-        return
+        return []
     del mapping.entries["<<"]
     merged: dict[str, tuple[Scalar, Node]] = {}
-    for base in bases:
+    for _, base in bases:
         if isinstance(base, Mapping):
             merged.update(base.entries)
     mapping.entries = merged | mapping.entries
-    mapping.bases = tuple(bases)
+    mapping.bases = tuple(base for _, base in bases)
+    return [(key, base) for key, base in bases if not isinstance(base, Mapping | Opaque)]
 
 
 def unknown_bases(mapping: Mapping) -> list[Opaque]:

@@ -1,7 +1,12 @@
+import re
 from collections.abc import Iterator
 
-from cfglint import File, Finding, Severity, rule
+from cfglint import File, Finding, Fix, Severity, rule
 from cfglint.syntax.parse import separating_tab
+
+_NUMBER = r"-?\.?\d[\d.]*(?:[eE][-+]?\d+)?"
+_RUN_OF_NUMBERS = rf"[\[,]\s*({_NUMBER}(?:\s+{_NUMBER})+)\s*(?=[\],])"
+_KEY_WITH_VALUE = r"[{,]\s*([A-Za-z_]\w*:[^\s,{}\[\]:]+)\s*(?=[,}])"
 
 
 @rule("syntax", Severity.ERROR)
@@ -16,6 +21,9 @@ def syntax(file: File) -> Iterator[Finding]:
     What only a lenient loader reads is a warning, or a note outside training configs, and the file
     is still checked: YAML that PyYAML refuses, or JSON with a trailing comma or a comment. Comments
     pass where the framework reads Hjson.
+
+    In training configs, slips that still parse are reported too: `[0.9 0.999]` is a list of one
+    text, `{lr:0.1}` a key with no value, and `<<: base` merges nothing.
 
     Bad:
 
@@ -59,3 +67,33 @@ def anchor_defined_once(file: File) -> Iterator[Finding]:
             help="rename one of them, and the aliases that mean it",
             related=[(first, "first defined here")],
         )
+
+
+@syntax.also
+def merges_a_mapping(file: File) -> Iterator[Finding]:
+    for key, value in file.parsed.tree.bad_merges if file.configs else ():
+        forgot_star = value.written in file.parsed.tree.anchors
+        yield Finding(
+            key,
+            "`<<` can merge only mappings, so PyYAML refuses the file",
+            help=f"write *{value.written}" if forgot_star else "give it the alias of a mapping",
+            related=[(value, "this is no mapping")],
+        )
+
+
+@syntax.also
+def entries_are_separated(file: File) -> Iterator[Finding]:
+    if not file.configs:
+        return
+    for pattern, slip, gap, separator in (
+        (_RUN_OF_NUMBERS, "a comma is missing, so this is one text", r"\s+", r",\g<0>"),
+        (_KEY_WITH_VALUE, "a space is missing, so this is a key with no value", ":", ": "),
+    ):
+        for match in re.finditer(pattern, file.text):
+            scalar = file.source.scalar_at(match.start(1))
+            if scalar is None or (scalar.start, scalar.end) != match.span(1):
+                continue
+            if gap != ":" or file.source.key_at(scalar.start).endswith(scalar.text):
+                mended = re.sub(gap, separator, scalar.written)
+                mend, fix = f"write {' '.join(mended.split())}", Fix(scalar, mended)
+                yield Finding(scalar, slip, help=mend, severity=Severity.WARNING, fix=fix)

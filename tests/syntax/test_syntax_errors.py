@@ -107,3 +107,23 @@ def test_a_repeated_anchor_matters_only_to_pyyaml(found):
 def test_other_yaml_gets_only_the_rules_on_text(found, header):
     body = "hidden_size: 768\nnum_attention_heads: 10\nlr: 0.1\nlr: 0.2\n"
     assert [rule for rule, _ in found(header + body)] == ["duplicate-key"]
+
+
+@pytest.mark.parametrize(
+    ("text", "mend"),
+    [
+        ("betas: [0.9 0.999]", "write 0.9, 0.999"),
+        ("sizes: [1, 2\n  3, 4]", "write 2, 3"),
+        ("adam: {eps: 0.1, decay:0.2}", "write decay: 0.2"),
+        ("run: {<<: base}", "write *base"),
+        ("run: {<<: [*base, 3]}", "give it the alias of a mapping"),
+        ("devices: [cuda:0, cuda:1, cuda:2]", None),
+        ("about: '[0.9 0.999] {a:1}'  # [1 2]", None),
+        ("about: see [0.9 0.999] and {a:1}", None),
+        ("run: {<<: !include other.yaml}", None),
+    ],
+)
+def test_slips_that_still_parse(lint, text, mend):
+    findings = lint(f"lr: 0.1\nbase: &base {{x: 1}}\n{text}\n")
+    expected = [("syntax", 3, mend)] if mend else []
+    assert [(f["rule"], f["line"], f["help"]) for f in findings] == expected
