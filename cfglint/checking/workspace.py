@@ -8,6 +8,7 @@ from typing import Any
 
 from cfglint.checking.file import File
 from cfglint.checking.registry import all_rules
+from cfglint.compose.composer import built_on
 from cfglint.dialects.json_files import is_json_config
 from cfglint.project.project import Project
 from cfglint.project.settings import (
@@ -67,7 +68,7 @@ class Workspace:
         return File(parsed, project, self.settings(folder))
 
     def find(self, arguments: Iterable[str], *, force_exclude: bool = False) -> list[str]:
-        """The files to check. One that is named is checked even if excluded, unless forced."""
+        """The files to check: a named one even if excluded, unless forced, and its dependents."""
         paths = [os.path.abspath(argument) for argument in arguments]
         self._named_folders += sorted(filter(os.path.isdir, paths), key=len)
         found: list[str] = []
@@ -82,8 +83,14 @@ class Workspace:
             elif force_exclude and is_json(path) and not self.is_config(path):
                 continue  # a hook passes every JSON file, datasets too
             elif not (force_exclude and self.settings_of(path).excludes(path)):
-                found.append(path)
+                found += [path, *filter(self.is_config, self._built_on(path))]
         return sorted(set(found))
+
+    def _built_on(self, path: str) -> Iterable[str]:
+        """Overrides describe the launch of one file, and an editor asks about one buffer."""
+        project = self.project(os.path.dirname(path))
+        is_alone = path in project.unsaved or self.settings_of(path).get("set")
+        return () if is_alone or not is_yaml(path) else built_on(path, project)
 
     def is_config(self, path: str) -> bool:
         """Whether a walk picks the file up."""

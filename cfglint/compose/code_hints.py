@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from cfglint.project.project import Project
 from cfglint.project.python_text import PythonText
 
 _STORE_CALL = re.compile(rb"store\w*\(((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,600})")
+_MAIN = re.compile(rb"hydra\w*(?:\.main)?\(([^()]{0,400})\)")
 _CONFIG_NAME = rb"(?i:cfg|conf|args|params|opt)\w{0,20}"
 _LAUNCHERS = (".sh", ".md", ".rst", ".slurm", ".sbatch", "Makefile")
 _TEST = re.compile(r"(?:^|/)tests?/|(?:^|/)test_[^/]*$|_test\.py$")
@@ -18,7 +20,7 @@ _TEST = re.compile(r"(?:^|/)tests?/|(?:^|/)test_[^/]*$|_test\.py$")
 class CodeHints:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._set: dict[Names, bool] = {}
+        self._set: dict[tuple[Names, bool], bool] = {}
 
     @cached_property
     def _python(self) -> list[bytes]:
@@ -45,6 +47,23 @@ class CodeHints:
     def runs_hydra(self) -> bool:
         return self.mentions(b"hydra.main", b"from hydra import")
 
+    def starts_from(self, path: str) -> bool:
+        """Whether some `@hydra.main(config_path=..., config_name=...)` names this file."""
+        folder, name = os.path.split(os.path.splitext(path)[0])
+        return (os.path.basename(folder), name) in self._entry_points
+
+    @cached_property
+    def _entry_points(self) -> set[tuple[str, str]]:
+        calls = (c for text in self._python if b"config_name" in text for c in _MAIN.findall(text))
+        named = (
+            (_literal(rb"config_path\s*=", c), _literal(rb"config_name\s*=", c)) for c in calls
+        )
+        return {
+            (os.path.basename(folder.rstrip("/")), os.path.basename(name).removesuffix(".yaml"))
+            for folder, name in named
+            if folder and name
+        }
+
     @cached_property
     def _stored(self) -> list[tuple[str | None, str | None]]:
         """The group and name of each config that Python registers; None where it is computed."""
@@ -68,16 +87,21 @@ class CodeHints:
         ) or any(stored_name == f"{group}/{name}" for _, stored_name in self._stored)
 
     @cached_property
-    def _has_classes(self) -> bool:
-        return bool(self._stored) or self.mentions(b"OmegaConf.structured")
+    def _uses_classes(self) -> bool:
+        return self.mentions(b"OmegaConf.structured")
 
-    def sets(self, names: Names) -> bool:
-        """Whether code assigns this key, a dataclass declares it, or a launch command adds it."""
-        if names not in self._set:
-            self._set[names] = self._sets([name.encode(errors="replace") for name in names])
-        return self._set[names]
+    def sets(self, names: Names, *, classes: bool = False) -> bool:
+        """Whether code assigns this key, a dataclass declares it, or a launch command adds it.
 
-    def _sets(self, names: list[bytes]) -> bool:
+        A dataclass counts if Hydra's store is used or, with `classes`, if OmegaConf is given any.
+        """
+        asked = names, bool(self._stored) or (classes and self._uses_classes)
+        if asked not in self._set:
+            encoded = [name.encode(errors="replace") for name in names]
+            self._set[asked] = self._sets(encoded, asked[1])
+        return self._set[asked]
+
+    def _sets(self, names: list[bytes], classes: bool) -> bool:
         name, path = re.escape(names[-1]), re.escape(b".".join(names))
         owner = re.escape(names[-2]) if len(names) > 1 else _CONFIG_NAME
         added = rb"\+%s[=.]" % path
@@ -87,7 +111,7 @@ class CodeHints:
             rb"(?:update|setattr|setdefault)\(\s*(?:[\w.]+,\s*)?[\"']%s[\"'.]" % path,
             rb"OmegaConf\.(?:create|merge|from_dotlist)\([^)]{0,500}?\b%s[\"']?\s*[:=]" % name,
         ]
-        if self._has_classes:
+        if classes:
             patterns.append(rb"\n[ \t]+%s *: *[\w\"'][^\n]*(?<![,:])\r?\n" % name)
         in_python, in_launcher = re.compile(b"|".join(patterns)), re.compile(added)
         return any(_near(in_python, names[-1], text) for text in self._python) or any(

@@ -12,6 +12,7 @@ from cfglint.compose.presets import find_presets
 from cfglint.compose.values import Tree, Value
 from cfglint.dialects.dialect import Dialect, dialect
 from cfglint.dialects.recognise import recognise, speaks_of_training
+from cfglint.dialects.team import with_settings
 from cfglint.project.project import Project
 from cfglint.project.settings import Settings
 from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence, Source
@@ -23,9 +24,8 @@ def compose(source: Source, project: Project, settings: Settings) -> Composition
     app = project.shared(Roots).app_of(source.path) if len(source.documents) == 1 else None
     if app and not isinstance(source.documents[0], Scalar):
         from cfglint.compose.hydra.composer import compose_in
-        from cfglint.compose.overrides import overrides_in
 
-        return compose_in(app, source.documents[0], overrides_in(settings))
+        return compose_in(app, source.documents[0], settings)
     documents = [document for document in source.documents if isinstance(document, Mapping)]
     composition = Composition(dialect("generic"))
     for document in documents:
@@ -33,13 +33,13 @@ def compose(source: Source, project: Project, settings: Settings) -> Composition
         built = project.shared(Bases).build(document) if found.training else Built(document)
         if found.is_generic and built.base:
             found = recognise(built.node)
+        found = with_settings(found, settings)
         if document is documents[0]:
             composition.dialect = found
         if found.training:
             composition.faults += built.faults
             composition.includes |= built.includes
-            if not found.is_generic or speaks_of_training(built.node):
-                _add_configs(composition, built, found, project, settings)
+            _add_configs(composition, built, found, project, settings)
     return composition
 
 
@@ -48,6 +48,9 @@ def _add_configs(
 ) -> None:
     node, source = built.body, built.node.source
     refers = bool(built.includes or _MAY_REFER.search(source.text))
+    is_training = not found.is_generic or speaks_of_training(built.node, found.team_keys)
+    if not (is_training or refers or settings.get("set")):
+        return
     home: Names = ()
     if refers:
         from cfglint.compose.lone import implied_mount
@@ -55,7 +58,7 @@ def _add_configs(
         home = implied_mount(node)
     top = mounted(node, home, node)
     root = _value_at(top, home, found)
-    presets = find_presets(root, found)
+    presets = find_presets(root, found) if is_training else []
     if settings.get("set"):
         from cfglint.compose.overrides import apply, overrides_in
 
@@ -67,19 +70,21 @@ def _add_configs(
 
     has_defaults_list = isinstance(node.get("defaults"), Sequence)
     whole = built.complete and not has_defaults_list and "fragments" not in found.traits
+    whole = whole and not project.shared(Bases).built_on(source.path)
     base = Tree(built.base, found.loader).root if built.base else None
-    composition.configs += [
+    configs = [
         Composed(source.path, ".".join(preset.names[len(home) :]), preset, found, whole and ready)
         for preset, ready in presets
     ] or [Composed(source.path, "", root, found, whole, base)]
-    if not presets:
+    composition.configs += configs if is_training else []
+    if not presets and composition.whole is None:
         composition.whole = root
     if refers and isinstance(root.node, Mapping):
         from cfglint.compose.lone import Lone
         from cfglint.compose.references import reference_faults
 
-        is_part = home or "@package" in source.text or project.shared(Bases).built_on(source.path)
-        lone = Lone(root.node, found, project, whole=whole and not is_part)
+        is_part = bool(home) or "@package" in source.text
+        lone = Lone(root.node, found, project, whole=whole and not is_part, training=is_training)
         composition.faults += reference_faults(root.node, [root], lone)
 
 

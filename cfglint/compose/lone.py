@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from cfglint.compose.bases import Bases
 from cfglint.compose.code_hints import CodeHints
 from cfglint.compose.composed import Names
 from cfglint.compose.merging import leaves, may_define
@@ -16,8 +19,10 @@ from cfglint.dialects.recognise import recognise
 from cfglint.project.project import Project
 from cfglint.syntax.nodes import Mapping, Node, Scalar
 
+_QUORUM = 4
+_SAMPLE = 20
 _ABSOLUTE = re.compile(r"(?<!\\)\$\{ *([A-Za-z_][\w-]*(?:\.[\w-]+)*) *\}")
-_OMEGACONF_ONLY = re.compile(r"\$\{(?:\.|oc\.|hydra:|now:)")
+_OMEGACONF_ONLY = re.compile(r"\$\{(?:\.|oc\.|hydra:|now:)|_target_:")
 
 
 def absolute_references(node: Mapping) -> set[Names]:
@@ -42,12 +47,20 @@ def implied_mount(node: Mapping) -> Names:
 class Lone:
     """Python may merge such a file with any other, so a missing key takes strong evidence."""
 
-    def __init__(self, node: Mapping, dialect: Dialect, project: Project, *, whole: bool) -> None:
+    def __init__(
+        self, node: Mapping, dialect: Dialect, project: Project, *, whole: bool, training: bool
+    ) -> None:
         self.node = node
+        self.path = node.source.path
         self.dialect = dialect
         self.project = project
-        self.whole = whole  # nothing says that the file is a part of something larger
-        self.is_certain = dialect.loader.name == "omegaconf"
+        self.whole = whole  # nothing in the file says that it is a part of something larger
+        self.training = training
+        self._supplied: dict[Names, bool] = {}
+
+    @cached_property
+    def is_certain(self) -> bool:
+        return self.dialect.loader.name == "omegaconf" or self._hints.starts_from(self.path)
 
     @cached_property
     def _heads(self) -> tuple[int, int]:
@@ -58,36 +71,64 @@ class Lone:
 
     @cached_property
     def interpolates(self) -> bool:
-        text = self.node.source.text
-        return self.is_certain or self._heads[0] > 0 or bool(_OMEGACONF_ONLY.search(text))
+        if self.training or _OMEGACONF_ONLY.search(self.node.source.text) or self.is_certain:
+            return True
+        return self._heads[0] > 0 and self._hints.mentions(b"omegaconf")
+
+    @property
+    def _hints(self) -> CodeHints:
+        return self.project.shared(CodeHints)
 
     def excuses(self, value: Value, broken: Broken) -> bool:
         here, absent = self._heads
-        stands_alone = self.whole and (here > absent or (self.is_certain and absent <= 1))
+        is_relative = broken.key.startswith(".")
+        stands_alone = self.whole and (here > absent or (absent <= 1 and self.is_certain))
+        if not self.interpolates:
+            return True
         if broken.cycle:
-            is_relative = broken.key.startswith(".")
             return not (stands_alone or is_relative or len(broken.cycle) > 1)
-        if broken.reached is None:
+        if broken.reached is None or broken.reached.data is None:
             return not (stands_alone and self.is_certain)
         path = wanted_path(broken)
-        is_inward = broken.key.startswith(".") and self.whole and not absent
-        if path[0] == "hydra" or not (stands_alone or is_inward or typo_of(broken)):
-            return True
-        first_absent = (*broken.reached.names, broken.missing[0])
-        return (
-            f"{'.'.join(path)}=" in self.node.source.text  # its usage note says to pass it
-            or self._defined_elsewhere(path)
-            or self.project.shared(CodeHints).sets(first_absent)
+        if path[0] == "hydra" or f"{'.'.join(path)}=" in self.node.source.text:
+            return True  # Hydra gives it, or the file's usage note says to pass it
+        if os.path.isdir(os.path.join(os.path.dirname(self.path), path[0])):
+            return True  # a group that a command line may add
+        if self.project.shared(Bases).built_on(self.path):
+            return True  # it is judged in the files that build on it
+        is_inward = is_relative and self.whole and not absent
+        if stands_alone or is_inward or typo_of(broken):
+            is_excused = self._is_defined_elsewhere(path) and not self._is_customary(path)
+        else:
+            is_excused = not (self.whole and absent == 1 and self._is_customary(path))
+        return is_excused or self._hints.sets(
+            (*broken.reached.names, broken.missing[0]), classes=True
         )
 
-    def _defined_elsewhere(self, path: Names) -> bool:
+    def _definers(self, path: Names, files: Iterable[str]) -> Iterator[Node]:
         key = re.compile(rb"%s[\"']? *:" % re.escape(path[-1].encode(errors="replace")))
-        for file in self.project.yaml_files:
-            if file != self.node.source.path and key.search(self.project.read(file)):
+        for file in files:
+            if file != self.path and key.search(self._texts[file]):
                 other = self.project.document(file)
-                if other and may_define(other, path) and not self._is_rival(other):
-                    return True
-        return False
+                if other and may_define(other, path):
+                    yield other
+
+    @property
+    def _texts(self) -> dict[str, bytes]:
+        return self.project.shared(_yaml_texts)
+
+    def _is_defined_elsewhere(self, path: Names) -> bool:
+        if path not in self._supplied:
+            self._supplied[path] = not all(map(self._is_rival, self._definers(path, self._texts)))
+        return self._supplied[path]
+
+    def _is_customary(self, path: Names) -> bool:
+        """Whether nearly all the other files with this reference define its key themselves."""
+        reference = f"${{{'.'.join(path)}}}".encode(errors="replace")
+        users = [file for file, text in self._texts.items() if reference in text]
+        sample = users[:: max(1, len(users) // _SAMPLE)]
+        definers = sum(1 for _ in self._definers(path, sample)) if len(users) > _QUORUM else 0
+        return definers >= max(_QUORUM, 0.8 * len(sample))
 
     def _is_rival(self, other: Node) -> bool:
         """Whether a file is launched instead of this one, rather than merged with it."""
@@ -95,3 +136,7 @@ class Lone:
             return False
         shared = self.node.entries.keys() & other.entries.keys()
         return 2 * len(shared) > len(self.node.entries) or recognise(other) is self.dialect
+
+
+def _yaml_texts(project: Project) -> dict[str, bytes]:
+    return {path: project.read(path) for path in project.yaml_files}

@@ -20,7 +20,7 @@ def find_presets(root: Value, dialect: Dialect) -> list[tuple[Value, bool]]:
     if pattern is not None:
         found = [(value, True) for value in root.select(pattern) if pattern and value.is_mapping]
     else:
-        found = list(_alike(root, 0))
+        found = list(_alike(root, 0, dialect.team_keys))
     merged = {
         id(base)
         for value, _ in found
@@ -30,14 +30,18 @@ def find_presets(root: Value, dialect: Dialect) -> list[tuple[Value, bool]]:
     return [(value, whole and id(value.node) not in merged) for value, whole in found]
 
 
-def _alike(block: Value, depth: int) -> Iterator[tuple[Value, bool]]:
+def _alike(block: Value, depth: int, team_keys: frozenset[str]) -> Iterator[tuple[Value, bool]]:
     node = block.node
     if not isinstance(node, Mapping) or depth >= _DEEPEST_GROUP:
         return
     blocks = {
         name: child for name, (_, child) in node.entries.items() if isinstance(child, Mapping)
     }
-    runs = {name: child for name, child in blocks.items() if _is_run(name, child)}
+    runs = {
+        name: child
+        for name, child in blocks.items()
+        if len(team_keys & child.entries.keys()) > 1 or _is_run(name, child)
+    }
     if not runs:
         return
     uses = Counter(key for child in runs.values() for key in child.entries)
@@ -49,7 +53,7 @@ def _alike(block: Value, depth: int) -> Iterator[tuple[Value, bool]]:
     groups = {
         name: presets
         for name in runs
-        if (child := block.child(name)) and (presets := list(_alike(child, depth + 1)))
+        if (child := block.child(name)) and (presets := list(_alike(child, depth + 1, team_keys)))
     }
     # Settings beside the blocks mean that these are parts of one config.
     is_list_of_presets = 2 * len(blocks) > len(node.entries)

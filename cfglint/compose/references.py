@@ -89,7 +89,10 @@ class _Checker:
             parse(node.text)
         except GrammarError as error:
             if self.surroundings.is_certain or (
-                error.unclosed and values and not is_command(values[0])
+                error.unclosed
+                and values
+                and not is_command(values[0])
+                and self.surroundings.interpolates
             ):
                 yield _malformed(node, error)
             return
@@ -116,8 +119,7 @@ class _Checker:
             return False
         if reached and isinstance(reached.node, Mapping) and unknown_bases(reached.node):
             return False
-        is_placeholder = reached is not None and reached.data is None
-        return not is_placeholder and not self.surroundings.excuses(value, broken)
+        return not self.surroundings.excuses(value, broken)
 
     def _dangling(self, value: Value, broken: Broken) -> Finding:
         reached, key = broken.reached, broken.key

@@ -14,12 +14,14 @@ def references_resolve(file: File) -> Iterator[Finding]:
 
     Bad:
 
+        lr: 0.001
         data:
           batch_size: 32
         run_name: batch_${data.batchsize}
 
     Good:
 
+        lr: 0.001
         data:
           batch_size: 32
         run_name: batch_${data.batch_size}

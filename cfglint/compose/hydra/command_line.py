@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 
 from cfglint.compose.composed import BROKEN_OVERRIDE, Fault, Names
@@ -13,6 +14,8 @@ from cfglint.compose.values import Value
 from cfglint.findings.finding import Finding
 from cfglint.spelling import Names as Speller
 from cfglint.syntax.nodes import Mapping, Scalar, Sequence
+
+_PLAIN_KEY = re.compile(r"[^\W\d][\w.-]*")
 
 
 def with_groups(
@@ -45,21 +48,26 @@ def swept_keys(
     root: Value, path: str, folder: Folder, may_exist: Callable[[Names], bool]
 ) -> Iterator[Fault]:
     """A sweep's parameters, written in the file at `path`, that override nothing."""
-    for block in ("hydra.sweeper.params", "hydra.sweeper.search_space"):
-        for parameter in root.select(f"{block}.*"):
-            key, name = parameter.key, parameter.name
-            if key is None or key.source.path != path or not name[:1].isalpha():
-                continue
-            names = tuple(name.split("."))
-            is_group = "@" in name or "/" in name or folder.has_group(name)
-            if is_group or "[" in name or root.at(names) or may_exist(names):
-                continue
-            holder = root.at(names[:-1])
-            if holder and not holder.known:
-                continue
-            meant = holder and Speller(c.name for c in holder.children).closest(names[-1])
-            moved = (value.path for value in root.walk() if value.name == names[-1])
-            path_meant = ".".join((*names[:-1], meant)) if meant else next(moved, None)
-            help = f"did you mean `{path_meant}`?" if path_meant else f"to add it, write `+{name}`"
-            message = f"the config has no `{name}` for the sweep to override"
-            yield BROKEN_OVERRIDE, Finding(key, message, help=help)
+    strays: dict[Names, list[Value]] = {}  # by the first key that is absent
+    for parameter in root.select("hydra.sweeper.params.*") + root.select(
+        "hydra.sweeper.search_space.*"
+    ):
+        name, names = parameter.name, tuple(parameter.name.split("."))
+        is_here = parameter.key is not None and parameter.key.source.path == path
+        if not is_here or not _PLAIN_KEY.fullmatch(name) or folder.has_group(name):
+            continue
+        depth = next((i for i in range(len(names)) if not root.at(names[: i + 1])), None)
+        holder = root.at(names[:depth])
+        if depth is not None and holder and holder.known and not may_exist(names):
+            strays.setdefault(names[: depth + 1], []).append(parameter)
+    for absent, (first, *others) in strays.items():
+        holder = root.at(absent[:-1]) or root
+        meant = holder.child(Speller(c.name for c in holder.children).closest(absent[-1]) or "")
+        meant = meant or next((value for value in root.walk() if value.name == absent[-1]), None)
+        finding = Finding(
+            first.key or first,
+            f"the config has no `{'.'.join(absent)}` for the sweep to override",
+            help=f"did you mean `{meant.path}`?" if meant else f"to add it, write `+{first.name}`",
+            related=[(other.key, "nor for this") for other in others[:3]],
+        )
+        yield BROKEN_OVERRIDE, finding

@@ -21,18 +21,21 @@ from cfglint.compose.hydra.launch import Launch, is_builtin
 from cfglint.compose.hydra.listing import read_listing
 from cfglint.compose.hydra.suppliers import Suppliers
 from cfglint.compose.merging import with_entries, without
-from cfglint.compose.overrides import Override, apply
+from cfglint.compose.overrides import Override, apply, overrides_in
 from cfglint.compose.references import reference_faults
 from cfglint.compose.values import Tree, Value
 from cfglint.dialects.dialect import Dialect
 from cfglint.dialects.recognise import recognise
+from cfglint.dialects.team import with_settings
+from cfglint.project.settings import Settings
 from cfglint.syntax.nodes import Mapping, Node
 from cfglint.syntax.scalars import LOADERS
 
 _LOADER = LOADERS["omegaconf"]
 
 
-def compose_in(app: App, document: Node, overrides: list[Override]) -> Composition:
+def compose_in(app: App, document: Node, settings: Settings) -> Composition:
+    overrides = overrides_in(settings)
     file = Mounted(app, document)
     launch, root, faults = file.launch, file.root, list(file.faults())
     if overrides:
@@ -45,7 +48,10 @@ def compose_in(app: App, document: Node, overrides: list[Override]) -> Compositi
     composition = Composition(recognise(document))
     composition.faults = faults
     composition.includes = {piece.path for piece in launch.pieces} - {file.path}
-    composition.configs = list(file.configs(launch, root, is_launched=bool(overrides)))
+    composition.configs = [
+        config._replace(dialect=with_settings(config.dialect, settings))
+        for config in file.configs(launch, root, is_launched=bool(overrides))
+    ]
     home = file.mount.place.names
     composition.whole = root.at(home) if home else _without(root, [("hydra",)])
     if composition.configs and composition.dialect.is_generic:

@@ -93,12 +93,13 @@ class ListCheck:
                     or key in self.app.everything.keys
                 ):
                     return
-        group = key.partition("@")[0]
         keys = [*self.launch.entries, *self.launch.used]
-        alike = [known for known in keys if known.partition("@")[0].endswith(group.split("/")[-1])]
+        alike = [known for known in keys if _last(known) == _last(key)]
         meant = next(iter(alike), None) or Speller(keys).closest(key)
         if key in keys:
             help = "the entry that it changes must come before the one that loads this file"
+        elif meant and meant not in alike:
+            help = f"did you mean `{meant}`?"
         elif meant:
             help = f"the list has `{meant}`; a leading `/` starts a group's name at the root"
         else:
@@ -166,3 +167,7 @@ class ListCheck:
             or (file.startswith(stem) and re.search("example|sample|template", file[len(stem) :]))
             for file in project.files
         )
+
+
+def _last(key: str) -> str:
+    return key.partition("@")[0].rpartition("/")[2]

@@ -38,8 +38,13 @@ class Suppliers:
         path = wanted_path(broken)
         if path[0] == "hydra" or self._is_doubtful(broken):
             return True
+        if broken.reached.data is None and not self.settled:
+            return True  # a block that is left for the command line to fill
         if self._is_open(path) and not typo_of(broken):
             return True
+        home = self.mount.place.names
+        if home and len(path) > 1 and value.tree.root.at((*home, *path)):
+            return not self.settled and self._is_in_some_file(path)  # it forgets where it stands
         return self._is_supplied(path, (*broken.reached.names, broken.missing[0]))
 
     def may_exist(self, path: Names) -> bool:
@@ -66,6 +71,8 @@ class Suppliers:
             return True
         if may_define(self.launch.merger.root, ("hydra", "searchpath")):
             return True
+        if self.settled:
+            return False
         for entry, place, choice in self.launch.absent:
             if is_builtin(place.group):
                 continue
