@@ -16,7 +16,7 @@ from cfglint.findings.finding import Finding
 from cfglint.project.project import Project
 from cfglint.project.python_text import PythonText
 from cfglint.project.settings import COMMAND_LINE, Settings, UsageError
-from cfglint.schema.choice import shipped_schema
+from cfglint.schema.choice import shipped_schema, validations_of
 from cfglint.schema.schema import Schema, SchemaError
 from cfglint.schema.user import UserSchemas, modeline
 from cfglint.schema.validate import Validation, Violation
@@ -125,9 +125,8 @@ class File:
         try:
             if self.configs and not (own and own.kind == "user"):
                 return {
-                    config: [Validation(config.root, schema, complete=config.complete)]
+                    config: validations_of(config.composed, own, self.project, self.settings)
                     for config in self.configs
-                    if (schema := own or config.schema)
                 }
             # As in an editor, a JSON Schema describes the whole file, even one of presets.
             whole = [config.root for config in self.configs if not config.preset]
@@ -140,3 +139,8 @@ class File:
             where = modeline(self.source) or self.source.line(1)
             self.schema_fault = Finding(where, f"the schema {own.origin} is unusable: {error}")
             return {}
+
+    @property
+    def schemas(self) -> list[tuple[tuple[str, ...], Schema]]:
+        """Each schema in force, the strongest first, with the path of the block that it is for."""
+        return [(run.root.names, run.schema) for runs in self._validations.values() for run in runs]

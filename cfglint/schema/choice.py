@@ -11,6 +11,14 @@ from cfglint.project.project import Project
 from cfglint.project.settings import Settings, UsageError
 from cfglint.schema.defaults import DefaultsFiles
 from cfglint.schema.schema import Schema, SchemaError
+from cfglint.schema.validate import Validation
+
+
+def validations_of(
+    config: Composed, named: Schema | None, project: Project, settings: Settings
+) -> list[Validation]:
+    schema = named or schema_for(config, project, settings)
+    return [Validation(config.root, schema, complete=config.complete)] if schema else []
 
 
 def schema_for(config: Composed, project: Project, settings: Settings) -> Schema | None:

@@ -6,9 +6,9 @@ import operator
 from typing import Any
 
 from cfglint.compose.values import Value
-from cfglint.schema.schema import Json, types_of
+from cfglint.schema.schema import Json, Schema, types_of
 from cfglint.syntax.nodes import Scalar
-from cfglint.syntax.scalars import UNKNOWN, UNKNOWN_LOADER, as_number, is_unread_exponent
+from cfglint.syntax.scalars import UNKNOWN, as_number, is_unread_exponent
 
 BOUNDS = {
     "minimum": operator.ge,
@@ -27,23 +27,33 @@ _TYPE_NAMES: dict[type, tuple[str, ...]] = {
 }
 
 
-def converted(value: Value, part: Json) -> Any:
+def converted(value: Value, part: Json, schema: Schema) -> Any:
     """The value after the program has turned it into the type that it expects."""
-    data, node = value.data, value.node
-    is_raw = part.get("x-converts") is False and value.tree.loader is UNKNOWN_LOADER
-    if is_raw and isinstance(node, Scalar) and is_unread_exponent(node):
+    data, node, document = value.data, value.node, schema.document
+    is_lenient = "x-lenient" in document
+    if is_lenient and _is_tolerated(data, part):
+        return UNKNOWN
+    if part.get("x-converts") is False and isinstance(node, Scalar) and is_unread_exponent(node):
         return node.text
     if not isinstance(data, str):
         return data
-    if data in part.get("x-placeholders", ()):
+    if data in part.get("x-placeholders", ()) or data in document.get("x-placeholders", ()):
         return UNKNOWN
     if "x-any-case" in part:
         spelt = (choice for choice in part.get("enum", ()) if str(choice).lower() == data.lower())
-        return next(spelt, data)
-    if part.get("x-converts", value.tree.loader.casts) and "string" not in types_of(part):
+        data = next(spelt, data)
+    converts = part.get("x-converts", is_lenient or value.tree.loader.casts)
+    if converts and "string" not in types_of(part) and data not in part.get("enum", ()):
         number = as_number(data)
         return data if number is None else number
     return data
+
+
+def _is_tolerated(data: Any, part: Json) -> bool:
+    """Null and false switch a setting off, and a flag is only tested for truth."""
+    if data is None or (data is False and "enum" not in part and "string" not in types_of(part)):
+        return True
+    return data in (0, 1, "true", "True") and "boolean" in types_of(part)
 
 
 def has_type(data: Any, part: Json) -> bool:

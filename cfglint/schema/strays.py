@@ -7,15 +7,20 @@ from functools import cached_property, lru_cache
 from typing import Protocol
 
 from cfglint.findings.finding import Severity
-from cfglint.schema.validate import Violation
+from cfglint.project.project import Project
+from cfglint.schema.pins import Pins
+from cfglint.schema.schema import Json
+from cfglint.schema.validate import Violation, declared_name
 from cfglint.syntax.nodes import Source
 
 _OF_THE_LOADER = ("_", "$", "x-", "+", "~")  # `_target_`, `$schema`, anchor holders, overrides
 _SAMPLE = 8
 
 
-class Python(Protocol):
-    """The project's Python, as plain text."""
+class Surroundings(Protocol):
+    """The project that a key is written in."""
+
+    project: Project
 
     @property
     def has_python(self) -> bool: ...
@@ -24,12 +29,12 @@ class Python(Protocol):
 
 
 class Stray:
-    def __init__(self, violation: Violation, python: Python) -> None:
+    def __init__(self, violation: Violation, file: Surroundings) -> None:
         self.value, self.block, self.schema = violation.value, violation.part, violation.schema
         self.root = violation.root
         self.name = self.value.name
-        self.python = python
-        self._plain_name = self.name.replace("-", "_") if "x-dashes" in self.block else self.name
+        self.file = file
+        self._plain_name = declared_name(self.name, self.block)
         is_closed = self.block.get("additionalProperties") is False
         self.mode: str = "closed" if is_closed else self.block.get("x-strays", "typos")
 
@@ -38,6 +43,12 @@ class Stray:
         """The new name or, with dots, the new path. Empty for a key that was removed."""
         renames: dict[str, str] = self.block.get("x-renamed", {})
         return renames.get(self._plain_name)
+
+    @property
+    def refusal(self) -> Json | None:
+        """What is known of a key that the code raises on."""
+        refusals: dict[str, Json] = self.block.get("x-removed", {})
+        return refusals.get(self._plain_name)
 
     @cached_property
     def typos(self) -> list[str]:
@@ -50,13 +61,16 @@ class Stray:
         """The nearest other block that declares it: a dotted path, empty for the top level."""
         here = self.value.names[len(self.root.names) : -1]
         places = [path for path in self.schema.places.get(self._plain_name, ()) if path != here]
+        if self.schema.kind == "shipped" and self.mode == "drift":
+            # Forks give one block's keys to another; a slip of indentation moves a key up or down.
+            places = [path for path in places if path[: len(here)] == here[: len(path)]]
         if not places:
             return None
         return ".".join(min(places, key=lambda path: _distance(here, path)))
 
     @cached_property
     def guess(self) -> str | None:
-        meant = self.schema.names_in(self.block).closest(self._plain_name)
+        meant = self.schema.names_in(self.block).akin(self._plain_name)
         return None if meant is None or self.is_beside(meant) else meant
 
     def is_beside(self, name: str) -> bool:
@@ -66,11 +80,18 @@ class Stray:
     @property
     def severity(self) -> Severity | None:
         """None where the key may well be right."""
+        if self.refusal is not None:
+            return Severity.ERROR
         if self.mode != "closed" and self._has_another_use():
             return None
+        if self.renamed is not None and self._predates_renames():
+            return None
+        if self.mode == "ignored":
+            return Severity.WARNING
         if self.mode == "typos":
-            is_slip = (self.typos or self.renamed is not None) and not self._is_mentioned
-            return Severity.WARNING if is_slip else None
+            is_slip = bool(self.typos) or self.renamed is not None
+            is_unread = is_slip and (self.schema.kind == "code" or not self._is_mentioned)
+            return Severity.WARNING if is_unread else None
         if self.schema.kind == "shipped" and self._is_mentioned and not self._is_settled:
             return Severity.NOTE  # a fork, a plugin or another version may know it
         if self.mode == "closed":
@@ -86,6 +107,10 @@ class Stray:
         """Whether no project could add the key: a library rejects it inside one of its blocks."""
         return self.mode == "closed" and self.value.parent is not self.root
 
+    def _predates_renames(self) -> bool:
+        releases = self.schema.document.get("x-renamed-in", {}).items()
+        return any(self.file.project.shared(Pins).allows_below(*release) for release in releases)
+
     def _unread_severity(self) -> Severity | None:
         if self.home is not None and "x-whole" in self.schema.document:
             return Severity.WARNING
@@ -97,16 +122,16 @@ class Stray:
 
     @cached_property
     def _is_mentioned(self) -> bool:
-        return self.python.python_mentions(self.name)
+        return self.file.python_mentions(self.name)
 
     def _is_handed_on(self) -> bool:
         """Whether the code names few of the block's keys, and so passes it to a library whole."""
         if self.schema.kind != "defaults":
             return False
-        if not self.python.has_python:
+        if not self.file.has_python:
             return "x-whole" not in self.schema.document
         sample = list(self.block.get("properties", ()))[:_SAMPLE]
-        return 4 * sum(map(self.python.python_mentions, sample)) < 3 * len(sample)
+        return 4 * sum(map(self.file.python_mentions, sample)) < 3 * len(sample)
 
     def _has_another_use(self) -> bool:
         """Whether the loader reads it, a sibling's value names it, or other values build on it."""

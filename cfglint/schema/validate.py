@@ -60,7 +60,7 @@ class Validation:
         elif isinstance(node, Scalar):
             if "x-section" in part and node.plain and not node.text:
                 self._report("erased", value, part)
-            elif not plainly_fits(converted(value, part), part):
+            elif not plainly_fits(converted(value, part, self.schema), part):
                 self._delegate(value, part)
         elif isinstance(node, Mapping | Sequence):
             if "enum" in part or not has_type({} if isinstance(node, Mapping) else [], part):
@@ -116,10 +116,11 @@ class Validation:
 
     def _check_block(self, block: Value, node: Mapping, part: Json) -> None:
         declared, others = part.get("properties", {}), part.get("additionalProperties")
-        watches = "x-strays" in part or (others is None and self.schema.kind == "user")
-        dashes = "x-dashes" in part
+        watches = "x-strays" in part or "x-removed" in part or "x-renamed" in part
+        watches |= others is None and self.schema.kind == "user"
+        is_respelt = "x-dashes" in part or "x-prefix" in part
         for child in block.children:
-            name = child.name.replace("-", "_") if dashes else child.name
+            name = declared_name(child.name, part) if is_respelt else child.name
             if name in declared:
                 self.declared[child.key] = declared[name]
                 self._check(child, declared[name])
@@ -129,8 +130,12 @@ class Validation:
             if others:
                 self._check(child, others)
         for name in part.get("required", ()):
-            if name not in node.entries and not (dashes and name.replace("_", "-") in node.entries):
+            if name not in node.entries and all(
+                declared_name(k, part) != name for k in node.entries
+            ):
                 self._report_missing(block, part, name)
+        if "x-chosen-by" in part and (selector := block.child(part["x-chosen-by"])):
+            self._check(block, part["x-cases"].get(selector.text, True))
 
     def _report_missing(self, block: Value, part: Json, name: str) -> None:
         node = block.node
@@ -142,7 +147,7 @@ class Validation:
 
     def _delegate(self, value: Value, part: Json) -> None:
         is_scalar = isinstance(value.node, Scalar) and value.data is not UNKNOWN
-        data = converted(value, part) if is_scalar else value.plain()
+        data = converted(value, part, self.schema) if is_scalar else value.plain()
         validator = self.schema.validator
         try:
             if part is not self.schema.document:
@@ -180,6 +185,14 @@ class Validation:
             self._report("type", value, part | {"type": wanted})
         else:
             self._report(keyword, value, part, error.message)
+
+
+def declared_name(written: str, block: Json) -> str:
+    """A key as its block declares it, where the loader takes several spellings."""
+    name = written.replace("-", "_") if "x-dashes" in block else written
+    prefix: str = block.get("x-prefix", "")
+    spellings = (name, name.removeprefix(prefix), prefix + name)
+    return next((known for known in spellings if known in block.get("properties", ())), name)
 
 
 def _is_walked(part: Json) -> bool:

@@ -4,9 +4,8 @@ from cfglint import Config, File, Finding, Fix, Severity, Siblings, rule
 from cfglint.schema.common import common_spelling
 from cfglint.schema.siblings import lone_spellings
 from cfglint.schema.strays import Stray
-from cfglint.schema.wording import declaration
 from cfglint.spelling import counted, listed
-from cfglint.syntax.nodes import Scalar
+from cfglint.syntax.nodes import Scalar, Span
 
 
 @rule("unknown-key", Severity.ERROR)
@@ -78,13 +77,12 @@ def _strays(file: File, config: Config | None) -> Iterator[Finding]:
         if (severity := stray.severity) is None:
             continue
         message, mend, meant = _explained(stray)
-        related = declaration(violation, stray.block.get("properties", {}).get(meant))
         is_certain = meant is not None and not stray.is_beside(meant)
         yield Finding(
             key,
             message,
             help=mend,
-            related=[(related[0], f"`{meant}` is declared here" if meant else "the known keys")],
+            related=[_evidence(stray, meant)],
             severity=severity,
             fix=Fix(key.find(key.text), meant) if meant and is_certain else None,
         )
@@ -93,19 +91,37 @@ def _strays(file: File, config: Config | None) -> Iterator[Finding]:
 def _explained(stray: Stray) -> tuple[str, str | None, str | None]:
     """The message, the help, and the key to write instead if that is certain."""
     name, origin, new = stray.name, stray.schema.origin, stray.renamed
+    if stray.refusal is not None:
+        return f"`{name}` is refused by {origin}", stray.refusal.get("description"), None
     if new == "":
-        return f"`{name}` was removed from {origin}", "delete it", None
+        return f"`{name}` is no longer a key of {origin}", "delete it", None
+    if new is not None and "." in new:
+        home = new.removesuffix(f".{name}")
+        mend = f"move its keys to `{new}`" if home == new else f"move it under `{home}`"
+        is_move = home != new or stray.value.is_mapping
+        return f"`{name}` was renamed to `{new}`", mend if is_move else f"set `{new}`", None
     if new is not None:
-        return f"`{name}` was renamed to `{new}`", f"use `{new}`", None if "." in new else new
+        mend = "delete it" if stray.is_beside(new) else f"write `{new}`"
+        return f"`{name}` was renamed to `{new}`", mend, new
     parent = stray.value.parent
     inside = f" under `{parent.name}`" if parent and parent.key and parent is not stray.root else ""
-    unknown = f"`{name}` is not a key of {origin}{inside}"
+    unknown = f"{origin} has no key `{name}`{inside}"
+    if stray.mode == "ignored":
+        unknown += ", and nothing reads it"
+    elif stray.mode == "unread" and stray.file.has_python and stray.home is None:
+        unknown += ", and no Python file mentions it"
     if stray.typos:
         options = listed((f"`{typo}`" for typo in stray.typos), "or")
         return unknown, f"did you mean {options}?", None if stray.typos[1:] else stray.typos[0]
     if stray.home is not None:
         where = f"under `{stray.home}`" if stray.home else "at the top level"
-        return f"`{name}` belongs {where}", f"{origin} does not declare it here", None
-    if stray.mode == "unread" and stray.python.has_python:
-        unknown += ", and no Python file mentions it"
+        return unknown, f"it belongs {where}", None
     return unknown, f"did you mean `{stray.guess}`?" if stray.guess else None, None
+
+
+def _evidence(stray: Stray, meant: str | None) -> tuple[Span | None, str]:
+    if stray.refusal is not None:
+        return stray.schema.declared_at(stray.refusal), "refused here"
+    if span := stray.schema.declared_at(stray.block.get("properties", {}).get(meant)):
+        return span, f"`{meant}` is declared here"
+    return stray.schema.declared_at(stray.block), "the known keys are declared here"

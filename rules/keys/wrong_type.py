@@ -81,7 +81,7 @@ def _mistyped(file: File, config: Config | None) -> Iterator[Finding]:
 
 def _wrong_type(violation: Violation) -> Finding:
     value, wanted = violation.value, types_of(violation.part)
-    data, node = converted(value, violation.part), value.node
+    data, node = converted(value, violation.part, violation.schema), value.node
     found = misread(node, data, wanted) if isinstance(node, Scalar) else None
     meaning = found.meaning if found else _described(value, data)
     origin = None if value.target is value else value.target

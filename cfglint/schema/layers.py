@@ -1,0 +1,44 @@
+"""A schema from the project's code over a shipped one: the code wins wherever it speaks."""
+
+from __future__ import annotations
+
+from cfglint.schema.schema import keywords
+from cfglint.schema.validate import Validation, Violation
+
+
+def reconcile(code: Validation, shipped: Validation) -> None:
+    """Drop what the code overrules, and lend it the renames that only the shipped schema knows."""
+    is_whole = code.schema.document.get("x-binding") != "partial"
+    theirs = {v.value.key: v for v in shipped.violations if v.keyword == "stray"}
+    code.violations = [_with_rename(v, theirs.get(v.value.key)) for v in code.violations]
+    judged = {violation.value for violation in code.violations}
+    shipped.violations = [
+        violation
+        for violation in shipped.violations
+        if not (is_whole and violation.value in judged) and _stands(violation, code, is_whole)
+    ]
+
+
+def _with_rename(violation: Violation, shipped: Violation | None) -> Violation:
+    if shipped is None or violation.keyword != "stray":
+        return violation
+    known = violation.part.get("properties", ())
+    renames = {old: new for old, new in shipped.part.get("x-renamed", {}).items() if new in known}
+    return violation._replace(part={"x-renamed": renames} | violation.part)
+
+
+def _stands(violation: Violation, code: Validation, is_whole: bool) -> bool:
+    value = violation.value
+    while value.key is None and value.parent:  # an item belongs to its list's key
+        value = value.parent
+    part = code.declared.get(value.key)
+    if part is not None:
+        return violation.keyword != "stray" and not is_whole and not keywords(part)
+    if not is_whole:
+        return True
+    # Inside a block that the code hands to a library whole, the library's schema still holds.
+    while part is None and value.parent:
+        value = value.parent
+        part = code.declared.get(value.key)
+    options = code.schema.options(part)
+    return part is not None and not any("properties" in o or "items" in o for o in options)
