@@ -124,9 +124,7 @@ class Figures(Roles):
         """The rate once the program has scaled it."""
         base, batch = self.positive("base_lr"), self.global_batch
         if base is None or self.has("lr"):
-            rate = self.positive("lr")
-            scaled = "rate-times-workers" in self.dialect.traits
-            return product(rate, self.data_parallel) if scaled else rate
+            return self.positive("lr")
         reference, law = self.reference_batch, self.value("scaling_law")
         if batch is None or reference is None:
             return None
