@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from functools import cached_property
 from typing import Any
 
 from cfglint.compose.composed import Composed
 from cfglint.project.project import Project
-from cfglint.project.walk import is_inside
+from cfglint.project.python_text import PythonText
+from cfglint.project.walk import is_yaml
 from cfglint.schema.schema import Json, Schema, SchemaError, types_of
 from cfglint.spelling import words
 from cfglint.syntax.nodes import Mapping, Node, Scalar
@@ -25,6 +27,7 @@ class DefaultsFiles:
         self.project = project
         self._schemas: dict[tuple[str, Schema | None], Schema] = {}
         self._sizes: dict[str, int] = {}
+        self._overlaps: dict[tuple[str, Schema], int] = {}
 
     def named(self, path: str, shipped: Schema | None) -> Schema:
         if not self.project.has_file(path):
@@ -39,24 +42,30 @@ class DefaultsFiles:
         expected = shipped.document.get("x-defaults-file") if shipped else None
         if shipped and not expected:
             return None
-        nearest = sorted(self._candidates, key=lambda p: -len(os.path.commonpath((p, config.path))))
-        for path in nearest:
-            if shipped and expected:
-                if os.path.basename(path) == expected and self._declares(path, shipped):
-                    return self._schema(path, shipped, whole=True)
-            elif path != config.path and self._serves(path, config):
-                return self._schema(path, None, whole=False)
-        return None
+        if shipped is None:
+            paths = (p for p in self._own if p != config.path and self._serves(p, config))
+        else:
+            named = (path for path in self._candidates if os.path.basename(path) == expected)
+            paths = (path for path in named if self._declares(path, shipped))
+        nearest = max(paths, key=lambda p: len(os.path.commonpath((p, config.path))), default=None)
+        return self._schema(nearest, shipped, whole=shipped is not None) if nearest else None
 
     @cached_property
     def _candidates(self) -> list[str]:
-        def is_named_so(path: str) -> bool:
-            stem, suffix = os.path.splitext(os.path.basename(path).lower())
-            rest = set(words(stem)) - _BESIDE_DEFAULT
-            return suffix in (".yaml", ".yml") and rest in ({"default"}, {"defaults"})
+        names = (path for path in self.project.files if "efault" in path and is_yaml(path))
+        return [path for path in names if _is_named_so(path) and self.project.has_file(path)]
 
-        near = (path for path in self.project.files if "efault" in path or "EFAULT" in path)
-        return [path for path in near if is_named_so(path) and self.project.has_file(path)]
+    @cached_property
+    def _own(self) -> list[str]:
+        """Those that the project's Python loads. Where many share a name, each is just a base."""
+        python = self.project.shared(PythonText)
+        uses = Counter(map(os.path.basename, self._candidates))
+
+        def is_loaded(name: str) -> bool:
+            stem = os.path.splitext(name)[0]
+            return not python.sources or python.mentions(stem if words(stem)[1:] else name)
+
+        return [p for p in self._candidates if uses[n := os.path.basename(p)] == 1 and is_loaded(n)]
 
     def _root(self, path: str) -> Mapping | None:
         documents = self.project.parse(path).source.documents
@@ -64,16 +73,17 @@ class DefaultsFiles:
 
     def _declares(self, path: str, shipped: Schema) -> bool:
         """Whether this is the framework's defaults file, or a fork's."""
-        if path not in self._sizes:
-            self._sizes[path] = _shared_with(self._root(path), shipped.document, shipped)
-        return 3 * self._sizes[path] > len(shipped.places)
+        if (path, shipped) not in self._overlaps:
+            self._overlaps[path, shipped] = _shared_with(self._root(path), shipped.document, shipped)
+        return 3 * self._overlaps[path, shipped] > len(shipped.places)
 
     def _serves(self, path: str, config: Composed) -> bool:
         root, node = self._root(path), config.root.node
-        if root is None or not is_inside(config.path, os.path.dirname(os.path.dirname(path))):
+        if root is None:
             return False
-        shared, others = _fit(node, root)
-        size, _ = _fit(root, root)
+        if path not in self._sizes:
+            self._sizes[path] = _fit(root, root)[0]
+        size, (shared, others) = self._sizes[path], _fit(node, root)
         is_fitting = shared >= max(_FEWEST_SHARED, _LEAST_FIT * (shared + others))
         return is_fitting and size >= max(_FEWEST_KEYS, shared + others) and not _is_option(root)
 
@@ -86,6 +96,13 @@ class DefaultsFiles:
             schema = Schema(document, "defaults", origin, locate=derived.keys.__getitem__)
             self._schemas[path, shipped] = schema
         return self._schemas[path, shipped]
+
+
+def _is_named_so(path: str) -> bool:
+    """`defaults`, `default_config` or `ssl_default_config`, but not `default_resnet`."""
+    name = words(os.path.splitext(os.path.basename(path))[0])
+    rest = [word for word in name if word not in _BESIDE_DEFAULT]
+    return rest[-1:] in (["default"], ["defaults"]) and (len(rest) == 1 or len(rest) < len(name))
 
 
 def _is_option(root: Mapping) -> bool:

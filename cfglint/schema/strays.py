@@ -125,9 +125,11 @@ class Stray:
         return self.file.python_mentions(self.name)
 
     def _is_handed_on(self) -> bool:
-        """Whether the code names few of the block's keys, and so passes it to a library whole."""
+        """Whether the block's keys are data, or go to a library: the code names few of them."""
         if self.schema.kind != "defaults":
             return False
+        if not self.name.isidentifier():
+            return "x-whole" not in self.schema.document
         if not self.file.has_python:
             return "x-whole" not in self.schema.document
         sample = list(self.block.get("properties", ()))[:_SAMPLE]
