@@ -113,7 +113,7 @@ def _was_meant(mended: str, place: Place) -> bool:
         return True
     if re.search(letters, text):
         return False
-    if as_number(bare) is not None:
+    if as_number(bare) is not None or re.search("[\uff41-\uff5a]{2}", text):  # full-width a to z
         return True
     if not re.search("[0-9A-Za-z]", text):
         return False

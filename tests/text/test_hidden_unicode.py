@@ -20,6 +20,7 @@ WALES = "\U0001f3f4\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
         ("model: bert\u2013base", "2013", "model: bert-base"),
         ("act: \u201cgelu\u201d", "201C", 'act: "gelu"'),
         ("sizes: [1\uff0c2]", "FF0C", "sizes: [1,2]"),
+        ("device: '\uff43\uff50\uff55'", "FF43", "device: 'cpu'"),
         ("size: \uff11\uff12", "FF11", "size: 12"),
         ("a: 1\nsize\uff1a12\nb: 2", "FF1A", "a: 1\nsize: 12\nb: 2"),
         ("items:\n  \u2013 one", "2013", "items:\n  - one"),
