@@ -12,7 +12,8 @@ from cfglint.compose.bases import Bases
 from cfglint.compose.code_hints import CodeHints
 from cfglint.compose.composed import Names
 from cfglint.compose.merging import leaves, may_define
-from cfglint.compose.references import is_variable, typo_of, wanted_path
+from cfglint.compose.reference_findings import is_variable
+from cfglint.compose.references import first_absent, typo_of, wanted_path
 from cfglint.compose.values import Broken, Value
 from cfglint.dialects.dialect import Dialect
 from cfglint.dialects.recognise import recognise
@@ -101,9 +102,7 @@ class Lone:
             is_excused = self._is_defined_elsewhere(path) and not self._is_customary(path)
         else:
             is_excused = not (self.whole and absent == 1 and self._is_customary(path))
-        return is_excused or self._hints.sets(
-            (*broken.reached.names, broken.missing[0]), classes=True
-        )
+        return is_excused or self._hints.sets(first_absent(broken), classes=True)
 
     def _definers(self, path: Names, files: Iterable[str]) -> Iterator[Node]:
         key = re.compile(rb"%s[\"']? *:" % re.escape(path[-1].encode(errors="replace")))

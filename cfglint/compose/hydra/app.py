@@ -16,6 +16,7 @@ from cfglint.compose.hydra.folder import Folder
 from cfglint.compose.hydra.launch import Launch, Request, is_plain
 from cfglint.compose.hydra.listing import Choice, Entry, Place
 from cfglint.project.project import Project
+from cfglint.project.walk import is_inside
 from cfglint.syntax.nodes import Source, Span
 
 _LAUNCHES_KEPT = 32
@@ -86,7 +87,9 @@ class Survey:
     def _offer(self, entry: Entry, owner: Mount) -> None:
         """Queue every option that an entry could be given."""
         key, group = owner.place.key_of(entry), owner.place.group_of(entry)
-        if key in self.keys or not self.folder.has_group(group):
+        # `.@name: file` borrows one neighbour; the others are not meant as its alternatives.
+        is_borrowing = is_inside(owner.path, self.folder.path(group)) and "." in entry.group
+        if key in self.keys or is_borrowing or not self.folder.has_group(group):
             self.keys.add(key)
             return
         self.keys.add(key)
@@ -157,6 +160,8 @@ class App:
     def mounts_of(self, path: str) -> list[Mount]:
         mounts = self.survey.mounts.get(path) or self.everything.mounts.get(path)
         mounts = mounts or [self.unlisted(path)]
+        if mounts[0].place.package and os.path.dirname(path) == self.folder.root:
+            return [self._as_primary(path), *mounts]  # it can be launched as well
         if mounts[0].is_nested and path not in self.everything.includers:
             return [self.unlisted(path), *mounts]
         return mounts

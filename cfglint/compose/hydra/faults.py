@@ -49,11 +49,11 @@ class ListCheck:
 
     def of_launch(self, path: str | None = None) -> Iterator[Fault]:
         """The faults that take several entries; with a path, only those that lie in that file."""
-        for rule, finding in self._conflicts():
+        for rule, finding in self._conflicts(is_settled=path is None):
             if path in (None, finding.span.source.path):
                 yield rule, finding
 
-    def _conflicts(self) -> Iterator[Fault]:
+    def _conflicts(self, *, is_settled: bool) -> Iterator[Fault]:
         for steps in self.launch.cycles:
             yield BROKEN_INCLUDE, cycle_finding(steps)
         if self.launch.cycles:
@@ -70,6 +70,10 @@ class ListCheck:
                     related=[(first.span, "also listed here")],
                 ),
             )
+        for key, span in self.launch.unlisted if not self._lacks_a_list() else ():
+            if is_settled or not (self.folder.has_group(key) or key in self.app.everything.keys):
+                message = f"`${{{key}}}` has no value: a defaults list sees only the options chosen"
+                yield BROKEN_INCLUDE, Finding(span, message, help=f"nothing is chosen for `{key}`")
         for name, earlier, later in self.launch.merger.clashes:
             kinds = ["mapping" if isinstance(n, Mapping) else "list" for n in (later, earlier)]
             message = (
@@ -80,19 +84,18 @@ class ListCheck:
     def _has_header(self, mount: Mount) -> bool:
         return self.folder.listings.of(mount.path).header is not None
 
+    def _lacks_a_list(self) -> bool:
+        """Whether some config could not be read, which may list any group."""
+        return self.launch.is_cut_short or any(
+            is_plain(choice.name) or not self.folder.has_group(place.group)
+            for entry, place, choice in self.launch.absent
+            if not entry.optional and not is_builtin(place.group)
+        )
+
     def unmatched(self, key: str, entry: Entry) -> Iterator[Fault]:
-        """A config that cannot be read may list the group, so then nothing is said."""
-        if self.launch.is_cut_short or not self.app.primaries:
+        is_undecided = any(not is_plain(absent.choice.name) for absent in self.launch.absent)
+        if self._lacks_a_list() or (is_undecided and key in self.app.everything.keys):
             return
-        for absent in self.launch.absent:
-            if not absent.entry.optional and not is_builtin(absent.place.group):
-                is_offered = self.folder.has_group(absent.place.group)
-                if (
-                    is_plain(absent.choice.name)
-                    or not is_offered
-                    or key in self.app.everything.keys
-                ):
-                    return
         keys = [*self.launch.entries, *self.launch.used]
         alike = [known for known in keys if _last(known) == _last(key)]
         meant = next(iter(alike), None) or Speller(keys).closest(key)

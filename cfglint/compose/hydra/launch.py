@@ -59,6 +59,9 @@ class Launch:
         self.listings: dict[str, Listing] = {}
         self.cycles: list[list[Span]] = []
         self.repeats: list[tuple[str, Entry, Entry]] = []  # a key with its two entries
+        self.unlisted: list[
+            tuple[str, Span]
+        ] = []  # `${key}` in a list, where nothing is chosen for it
         self.overrides: dict[str, Entry] = dict(request.choices)
         self.entries: dict[str, Entry] = {}  # by key, each with the options that it ends up with
         self.used: set[str] = set()
@@ -137,7 +140,12 @@ class Launch:
         """`${db}` in a defaults list is the option chosen for that group."""
 
         def chosen(match: re.Match[str]) -> str:
-            names = [choice.name for choice in self.entries.get(match[1], entry).choices]
+            key, known = match[1], self.entries.get(match[1])
+            names = [choice.name for choice in known.choices] if known else []
+            if known and not names and match[0] != match.string:
+                return "None"
+            if not names and not key.startswith(("defaults.", "hydra/")):
+                self.unlisted.append((key, entry.choices[0].span))
             return names[0] if len(names) == 1 and is_plain(names[0]) else match[0]
 
         choices = (

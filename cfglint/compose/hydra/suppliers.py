@@ -11,7 +11,7 @@ from cfglint.compose.hydra.app import App, Mount
 from cfglint.compose.hydra.launch import Launch, is_builtin, is_plain
 from cfglint.compose.hydra.listing import Place
 from cfglint.compose.merging import may_define
-from cfglint.compose.references import typo_of, wanted_path
+from cfglint.compose.references import first_absent, typo_of, wanted_path
 from cfglint.compose.values import Broken, Value
 
 
@@ -45,15 +45,15 @@ class Suppliers:
         home = self.mount.place.names
         if home and len(path) > 1 and value.tree.root.at((*home, *path)):
             return not self.settled and self._is_in_some_file(path)  # it forgets where it stands
-        return self._is_supplied(path, (*broken.reached.names, broken.missing[0]))
+        return self._is_supplied(path, first_absent(broken))
 
     def may_exist(self, path: Names) -> bool:
         return self._is_open(path) or self._is_supplied(path, path)
 
-    def _is_supplied(self, path: Names, first_absent: Names) -> bool:
+    def _is_supplied(self, path: Names, absent: Names) -> bool:
         if path not in self._supplied:
             is_in_file = not self.settled and self._is_in_some_file(path)
-            self._supplied[path] = is_in_file or self.hints.sets(first_absent)
+            self._supplied[path] = is_in_file or self.hints.sets(absent)
         return self._supplied[path]
 
     def _is_doubtful(self, broken: Broken) -> bool:
