@@ -1,1 +1,1 @@
-"""Python source, read with `ast` and never run."""
+"""Python source to declared keys and signatures. It is only ever parsed, never run."""

@@ -1,0 +1,255 @@
+"""Turns annotations, classes and signatures into JSON Schema.
+
+A block's `x-family` says what builds it, and so which values it tolerates.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+from typing import Any
+
+from cfglint.dialects import data
+from cfglint.python.definitions import bounds
+from cfglint.python.lineage import Lineage, expression, listed_classes
+from cfglint.python.modules import Data, Modules, Symbol
+from cfglint.python.trees import dotted, keywords, last_name, scalar, text_of
+
+Json = dict[str, Any]
+
+_DEEPEST = 12
+_PLAIN: dict[str, Json] = {
+    name: part
+    for names, part in (
+        ("int StrictInt conint", {"type": "integer"}),
+        ("float StrictFloat confloat", {"type": "number"}),
+        ("str StrictStr constr", {"type": "string"}),
+        ("bool StrictBool", {"type": "boolean"}),
+        ("PositiveInt", {"type": "integer", "exclusiveMinimum": 0}),
+        ("NonNegativeInt", {"type": "integer", "minimum": 0}),
+        ("PositiveFloat", {"type": "number", "exclusiveMinimum": 0}),
+        ("NonNegativeFloat", {"type": "number", "minimum": 0}),
+        ("dict Dict Mapping", {"type": "object"}),
+        ("tuple Tuple", {"type": "array"}),
+    )
+    for name in names.split()
+}
+_LISTS = ("list", "List", "Sequence", "set", "Set", "conlist")
+_JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
+_KEEPS_SIGNATURE = re.compile(
+    r"(?i)register|deprecated$|dataclass|^(define|frozen|s|attrs|final)$|method$|no_grad|cache|doc"
+)
+
+
+class Schemas:
+    """The schemas of definitions. They are shared, so a caller copies what it changes."""
+
+    def __init__(self, modules: Modules) -> None:
+        self.modules = modules
+        self._made: dict[int, Json | None] = {}
+        self._depth = 0
+
+    def of_class(self, symbol: Symbol) -> Json | None:
+        """None for a class that does not declare its keys as fields."""
+        if id(symbol.data) not in self._made:
+            self._made[id(symbol.data)] = None  # what a class that holds itself finds
+            lineage = Lineage(symbol, self.modules)
+            self._made[id(symbol.data)] = self._record(lineage) if lineage.family else None
+        return self._made[id(symbol.data)]
+
+    def of_group(self, source: str, place: list[Any]) -> Json | None:
+        """Several classes that share one flat config."""
+        members = listed_classes(expression(source), place[0], self.modules)
+        blocks = [self.of_class(it) if isinstance(it, Symbol) else None for it in members]
+        if not any(blocks):
+            return None
+        titles = [block["title"] for block in blocks if block]
+        group = _block(" + ".join(titles), place, "dataclass")
+        for member, block in zip(members, blocks, strict=True):
+            block = block or {"properties": _stand_in(member.name), "x-strays": "typos"}
+            group["properties"] |= block["properties"]
+            if "x-strays" in block:
+                group["x-strays"] = "typos"
+        return group
+
+    def of_call(self, symbol: Symbol) -> Json | None:
+        """The keyword arguments that a class or function takes, if they can be told."""
+        if not all(map(_KEEPS_SIGNATURE.search, symbol.data.get("decorators", ()))):
+            return None
+        if symbol.kind == "class":
+            lineage = Lineage(symbol, self.modules)
+            if (initializer := lineage.initializer) is None:
+                return None if lineage.is_made_otherwise else self.of_class(symbol)
+            return self.of_call(initializer._replace(name=symbol.name))
+        if symbol.kind != "function":
+            return None
+        block = _block(symbol.name, symbol.place, "signature")
+        for name, field in symbol.data["fields"].items():
+            if name not in ("self", "cls"):
+                self._add(block, name, field, symbol)
+        closure = {"x-strays": "typos"} if symbol.data["open"] else {"additionalProperties": False}
+        return block | closure
+
+    def _record(self, lineage: Lineage) -> Json:
+        symbol, settings = lineage.classes[0], lineage.settings
+        block = _block(symbol.name, symbol.place, lineage.family)
+        for name in lineage.unreadable:
+            block["properties"] |= _stand_in(name)
+        prepared = {name for owner in lineage.classes for name in owner.data["prepared"]}
+        fields = {
+            name: (field, owner)
+            for owner in reversed(lineage.classes)
+            for name, field in owner.data["fields"].items()
+        }
+        for name, (field, owner) in fields.items():
+            if name in prepared or "*" in prepared:
+                field = {"line": field["line"], "aliases": field.get("aliases", ())}
+            self._add(block, name, field, owner)
+        is_lenient = settings.get("extra", "ignore") not in ("ignore", "forbid")
+        if lineage.unreadable or lineage.initializer or is_lenient or "alias_generator" in settings:
+            block["x-strays"] = "typos"
+            block.pop("required", None)
+        elif settings.get("extra") == "forbid":
+            block["additionalProperties"] = False
+        return block
+
+    def _add(self, block: Json, name: str, field: Data, owner: Symbol) -> None:
+        part = self._annotation(expression(field.get("type", "...")), owner)
+        part = part | field.get("bounds", {})
+        if "default" in field:
+            part = _admitting(part, field["default"]) | {"default": field["default"]}
+        part["x-source"] = [owner.path, field["line"]]
+        for spelling in (name, *field.get("aliases", ())):
+            block["properties"][spelling] = part
+        if field.get("required") and not field.get("aliases") and name[0] != "_":
+            block.setdefault("required", []).append(name)
+
+    def _annotation(self, node: ast.expr | None, owner: Symbol) -> Json:
+        if self._depth > _DEEPEST:
+            return {}
+        self._depth += 1
+        try:
+            return self._translate(node, owner)
+        finally:
+            self._depth -= 1
+
+    def _translate(self, node: ast.expr | None, owner: Symbol) -> Json:
+        if (text := text_of(node)) is not None:
+            return self._annotation(expression(text), owner)
+        if scalar(node) is None:
+            return {"type": "null"}
+        if isinstance(node, ast.BinOp):
+            return either([self._translate(side, owner) for side in (node.left, node.right)])
+        name, inner = last_name(node), _arguments(node)
+        if name in _PLAIN:
+            return _PLAIN[name] | bounds(keywords(node))
+        if name in _LISTS:
+            items = self._annotation(inner[0], owner) if len(inner) == 1 else {}
+            return {"type": "array", "items": items} if items else {"type": "array"}
+        if name in ("Optional", "Union") and inner:
+            parts = [self._annotation(option, owner) for option in inner]
+            return either(parts + [{"type": "null"}] * (name == "Optional"))
+        if name == "Literal":
+            return _choices([scalar(option) for option in inner])
+        if name == "Annotated" and inner:
+            return self._annotated(inner, owner)
+        return self._named(dotted(node), owner) if dotted(node) else {}
+
+    def _annotated(self, inner: list[ast.expr], owner: Symbol) -> Json:
+        part = self._annotation(inner[0], owner)
+        for extra in inner[1:]:
+            if last_name(extra).endswith("Validator") or dotted(extra):
+                return {}
+            part = part | bounds(keywords(extra))
+            pattern = text_of(keywords(extra).get("pattern")) or ""
+            if re.fullmatch(r"\^\w+", pattern):  # any other could take for ever to match
+                part["x-prefixes"] = [pattern[1:]]
+        return part
+
+    def _named(self, name: str, owner: Symbol) -> Json:
+        found = self.modules.descend(owner, name.split("."))
+        if not isinstance(found, Symbol):
+            found = self.modules.named(name, owner.path)
+        if not isinstance(found, Symbol):
+            return {}
+        if found.kind == "value":
+            return self._annotation(expression(found.data["value"]), found)
+        if found.kind != "class":
+            return {}
+        return self.of_class(found) or _choices(Lineage(found, self.modules).enum_members)
+
+
+def _arguments(node: ast.expr | None) -> list[ast.expr]:
+    if isinstance(node, ast.Subscript):
+        return node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+    return node.args if isinstance(node, ast.Call) else []
+
+
+def _block(title: str, place: list[Any], family: str) -> Json:
+    return {
+        "type": "object",
+        "title": title,
+        "properties": {},
+        "x-source": place,
+        "x-family": family,
+    }
+
+
+def _stand_in(name: str) -> Json:
+    """The keys that cfglint ships for a library's class."""
+    shipped = data.load("python")["stand_ins"].get(f"{name.split('.')[0]}.{name.split('.')[-1]}")
+    return data.load(f"keys/{shipped}")["properties"] if shipped in data.names_in("keys") else {}
+
+
+def types_of(part: Json) -> list[str]:
+    wanted = part.get("type", [])
+    return [wanted] if isinstance(wanted, str) else wanted
+
+
+def _choices(values: list[Any]) -> Json:
+    if not values or ... in values:
+        return {}
+    return {"type": sorted({_JSON_TYPES[type(value)] for value in values}), "enum": values}
+
+
+def _admitting(part: Json, default: Any) -> Json:
+    """An annotation that its own default breaks, such as `rate: int = 0.1`, is widened."""
+    kind = _JSON_TYPES[type(default)]
+    if "enum" in part:
+        return part if default in part["enum"] else either([part, _choices([default])])
+    fits = kind in types_of(part) or (kind == "integer" and "number" in types_of(part))
+    return part if fits else either([part, {"type": kind}])
+
+
+def either(parts: list[Json]) -> Json:
+    """One flat schema that allows whatever any of the parts allows."""
+    if not all("type" in part for part in parts):
+        return {}
+    kinds = list(dict.fromkeys(kind for part in parts for kind in types_of(part)))
+    real = [part for part in parts if part["type"] != "null"]
+    merged = dict(real[0]) if len(real) == 1 else {}
+    blocks = [part for part in real if "object" in types_of(part)]
+    lists = [part for part in real if "array" in types_of(part)]
+    if blocks and all("properties" in block for block in blocks):
+        merged |= blocks[0] if len(blocks) == 1 else _any_block(blocks)
+    if lists and all("items" in part for part in lists):
+        merged["items"] = either([part["items"] for part in lists])
+    if any("enum" in part for part in real) and all(
+        {"enum", "x-prefixes"} & set(it) for it in real
+    ):
+        values = [value for part in real for value in part.get("enum", ())]
+        merged["enum"] = values + [None] * ("null" in kinds and None not in values)
+        if prefixes := [prefix for part in real for prefix in part.get("x-prefixes", ())]:
+            merged["x-prefixes"] = prefixes
+    return merged | {"type": kinds[0] if len(kinds) == 1 else kinds}
+
+
+def _any_block(blocks: list[Json]) -> Json:
+    merged = _block(
+        " or ".join(it["title"] for it in blocks), blocks[0]["x-source"], blocks[0]["x-family"]
+    )
+    for block in blocks:
+        for name, part in block["properties"].items():
+            earlier = merged["properties"].get(name, part)
+            merged["properties"][name] = part if earlier is part else either([earlier, part])
+    return merged | ({"x-strays": "typos"} if any("x-strays" in it for it in blocks) else {})

@@ -1,0 +1,62 @@
+"""Keeps what was extracted from Python between runs, as JSON outside the checkout."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from contextlib import suppress
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any
+
+from cfglint.dialects import data
+
+FORMAT = 1
+
+
+def digest(content: bytes) -> str:
+    return blake2b(content, digest_size=16).hexdigest()
+
+
+class Cache:
+    """An entry that is missing, damaged or made by other code is a miss, and never an error."""
+
+    def __init__(self, *, enabled: bool) -> None:
+        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        self.folder = os.path.join(home, "cfglint", f"v{FORMAT}")
+        self.enabled = enabled and os.path.isabs(home)
+
+    def get(self, key: str) -> Any:
+        if self.enabled:
+            with suppress(OSError, ValueError), open(self._path(key), "rb") as stream:
+                seal, _, content = stream.read().partition(b"\n")
+                if seal == self._seal(content):
+                    return json.loads(content)
+        return None
+
+    def put(self, key: str, value: Any) -> None:
+        if not self.enabled:
+            return
+        content = json.dumps(value, separators=(",", ":")).encode()
+        path = self._path(key)
+        draft = f"{path}.{os.getpid()}"
+        with suppress(OSError):
+            os.makedirs(self.folder, mode=0o700, exist_ok=True)
+            with open(draft, "wb") as stream:
+                stream.write(self._seal(content) + b"\n" + content)
+            os.replace(draft, path)
+
+    def _path(self, key: str) -> str:
+        return os.path.join(self.folder, digest(os.fsencode(key)))
+
+    def _seal(self, content: bytes) -> bytes:
+        return digest(self._maker + content).encode()
+
+    @cached_property
+    def _maker(self) -> bytes:
+        """Stands for the extracting code, which can change while the version stays."""
+        paths = [entry.path for entry in os.scandir(os.path.dirname(__file__)) if entry.is_file()]
+        paths.append(os.path.join(data.FOLDER, "python.json"))
+        stamps = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, sorted(paths))]
+        return repr((sys.version_info[:2], stamps)).encode()

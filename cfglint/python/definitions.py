@@ -1,0 +1,207 @@
+"""Extracts the names that a module defines, as plain data. Expressions are kept as source text."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from cfglint.python.trees import (
+    Function,
+    assignment,
+    dotted,
+    keywords,
+    last_name,
+    scalar,
+    statements,
+    text_of,
+    texts_in,
+)
+
+Data = dict[str, Any]
+
+_MAKES_NAMES = (b"globals()", b"locals()", b"sys.modules[", b"exec(", b"__path__", b"vars()")
+_FIELD_MAKERS = ("field", "Field", "ib", "attrib")
+_BOUNDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "exclusiveMaximum"}
+_LONGEST_VALUE = 40  # lines; a longer value is a table of data, and no type
+
+
+def definitions(tree: ast.Module, source: bytes) -> Data:
+    """`names` maps each name to its definition; a `dynamic` module may have others."""
+    body = list(statements(tree.body))
+    names = _scope(body)
+    if b"global " in source:
+        for node in statements(tree.body, nested=True):
+            for name in node.names if isinstance(node, ast.Global) else ():
+                names[name] = {"kind": "unknown", "line": node.lineno}
+    return {
+        "names": names,
+        "stars": [
+            _origin(node).removesuffix(".") if node.module else _origin(node)
+            for node in body
+            if isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
+        ],
+        "dynamic": "__getattr__" in names or any(mark in source for mark in _MAKES_NAMES),
+    }
+
+
+def _scope(body: list[ast.stmt]) -> dict[str, Data]:
+    names: dict[str, Data] = {}
+    for node in body:
+        for name, found in _bound_by(node):
+            earlier = names.get(name)
+            if earlier is None:
+                names[name] = found | {"line": node.lineno}
+            elif earlier.get("target", "?").lstrip(".") != found.get("target", "").lstrip("."):
+                # Which of two definitions holds is decided when the program runs.
+                names[name] = {"kind": "unknown", "line": node.lineno}
+    return names
+
+
+def _origin(node: ast.ImportFrom) -> str:
+    return "." * node.level + (f"{node.module}." if node.module else "")
+
+
+def _bound_by(node: ast.stmt) -> Iterator[tuple[str, Data]]:
+    if isinstance(node, ast.Import):
+        for alias in node.names:
+            target = alias.name if alias.asname else alias.name.partition(".")[0]
+            yield alias.asname or target, {"kind": "import", "target": target}
+    elif isinstance(node, ast.ImportFrom):
+        for alias in node.names:
+            target = _origin(node) + alias.name
+            yield alias.asname or alias.name, {"kind": "import", "target": target}
+    elif isinstance(node, ast.ClassDef):
+        yield node.name, _class(node)
+    elif isinstance(node, Function):
+        yield node.name, _function(node)
+    else:
+        targets, value = assignment(node)
+        for left in targets if value else ():
+            if isinstance(left, ast.Name):
+                yield left.id, {"kind": "value", "value": _short(value)}
+            elif isinstance(left, ast.Tuple | ast.List):
+                yield from ((dotted(item), {"kind": "unknown"}) for item in left.elts)
+
+
+def _short(node: ast.expr | None) -> str:
+    if node is None or (node.end_lineno or 0) - node.lineno > _LONGEST_VALUE:
+        return "..."
+    return dotted(node) or ast.unparse(node)
+
+
+def _decorated(node: Function | ast.ClassDef) -> Data:
+    found: Data = {"decorators": [last_name(decorator) for decorator in node.decorator_list]}
+    for decorator in node.decorator_list:
+        if last_name(decorator).lower() == "deprecated":
+            found["deprecated"] = " ".join(" ".join(texts_in(decorator)).split())
+    return found
+
+
+def _function(node: Function) -> Data:
+    given = node.args
+    positional = given.posonlyargs + given.args
+    defaults = [None] * (len(positional) - len(given.defaults)) + given.defaults + given.kw_defaults
+    fields = {
+        argument.arg: _field(argument.annotation, default, argument.lineno)
+        for argument, default in zip(positional + given.kwonlyargs, defaults, strict=True)
+    }
+    return {"kind": "function", "fields": fields, "open": bool(given.kwarg), **_decorated(node)}
+
+
+def _field(annotation: ast.expr | None, default: ast.expr | None, line: int) -> Data:
+    field: Data = {"line": line, "type": _short(annotation)}
+    if isinstance(default, ast.Call) and last_name(default) in _FIELD_MAKERS:
+        options = keywords(default)
+        field |= _field_options(options)
+        default = options.get("default") or next(iter(default.args), None)
+        default = default or options.get("default_factory") or options.get("factory")
+        if isinstance(default, ast.Constant) and default.value is ...:
+            default = None
+    if default is None:
+        field["required"] = field.get("init", True)
+    elif scalar(default) is not ...:
+        field["default"] = scalar(default)
+    return field
+
+
+def _field_options(options: dict[str, ast.expr]) -> Data:
+    found: Data = {"bounds": bounds(options)}
+    aliases = [options[name] for name in ("alias", "validation_alias") if name in options]
+    found["aliases"] = [text for alias in aliases for text in texts_in(alias)]
+    if "converter" in options:
+        found["type"] = "..."
+    if scalar(options.get("init")) is False or "**" in options:
+        found["init"] = False
+    return found
+
+
+def bounds(options: dict[str, ast.expr]) -> dict[str, float]:
+    limits = ((keyword, scalar(options.get(name))) for name, keyword in _BOUNDS.items())
+    return {keyword: limit for keyword, limit in limits if isinstance(limit, int | float)}
+
+
+def _class(node: ast.ClassDef) -> Data:
+    body = list(statements(node.body))
+    fields = {}
+    for line in body:
+        targets, value = assignment(line)
+        annotation = line.annotation if isinstance(line, ast.AnnAssign) else None
+        is_field = last_name(annotation) != "ClassVar" if annotation else _makes_field(value)
+        if is_field and (name := dotted(targets[0])) and name != "model_config":
+            fields[name] = _field(annotation, value, line.lineno)
+    settings = {name: scalar(value) for name, value in _settings(node, body)}
+    return {
+        "kind": "class",
+        "bases": [_short(base) for base in node.bases],
+        "fields": fields,
+        "names": _scope([line for line in body if not isinstance(line, ast.AnnAssign)]),
+        "settings": {name: None if value is ... else value for name, value in settings.items()},
+        "prepared": sorted(
+            {name for line in body if fields or node.bases for name in _prepared(line)}
+        ),
+        **_decorated(node),
+    }
+
+
+def _makes_field(value: ast.expr | None) -> bool:
+    return isinstance(value, ast.Call) and last_name(value) in _FIELD_MAKERS
+
+
+def _settings(node: ast.ClassDef, body: list[ast.stmt]) -> Iterator[tuple[str, ast.expr | None]]:
+    """Class keywords, and pydantic's `model_config` or inner `Config`."""
+    yield from ((keyword.arg or "", keyword.value) for keyword in node.keywords)
+    for line in body:
+        targets, value = assignment(line)
+        if targets and dotted(targets[0]) == "model_config":
+            yield from keywords(value).items()
+            if isinstance(value, ast.Dict):
+                yield from zip(
+                    (text_of(key) or "" for key in value.keys), value.values, strict=True
+                )
+        elif isinstance(line, ast.ClassDef) and line.name == "Config":
+            yield from ((dotted(to[0]), it) for to, it in map(assignment, line.body) if to)
+
+
+def _prepared(method: ast.stmt) -> Iterator[str]:
+    """The fields that a method converts or replaces, so that their annotation does not bind."""
+    if not isinstance(method, Function):
+        return
+    validators = [it for it in method.decorator_list if last_name(it).endswith("validator")]
+    early = [
+        validator
+        for validator in validators
+        if "pre" in keywords(validator) or {"before", "wrap", "plain"} & set(texts_in(validator))
+    ]
+    for validator in early:
+        yield from texts_in(validator)
+    if early or re.fullmatch(r"__\w*post_init__", method.name):
+        for line in statements(method.body):
+            targets, value = assignment(line)
+            if scalar(value) is ... or scalar(value) is None:
+                for target in targets:
+                    if isinstance(target, ast.Subscript):
+                        yield text_of(target.slice) or ""
+                    elif isinstance(target, ast.Attribute):
+                        yield target.attr

@@ -1,0 +1,135 @@
+"""A class together with its bases, as far as they can be read."""
+
+from __future__ import annotations
+
+import ast
+from functools import cached_property, lru_cache
+from typing import Any
+
+from cfglint.python.modules import Data, Foreign, Modules, Symbol
+from cfglint.python.trees import dotted, last_name, parse, scalar
+
+_MOST_CLASSES = 100
+_MODELS = ("BaseModel", "BaseSettings")
+_ENUMS = ("Enum", "StrEnum", "IntEnum")
+_RECORDS = ("TypedDict", "NamedTuple")
+# Bases that bring no fields, and whose source is not worth reading.
+_KNOWN = (
+    *_MODELS,
+    *_ENUMS,
+    *_RECORDS,
+    "object",
+    "ABC",
+    "Generic",
+    "Protocol",
+    "str",
+    "int",
+    "Serializable",
+)
+_MAKERS = {"dataclass", "define", "frozen", "mutable", "s", "attrs"}
+
+
+@lru_cache(maxsize=4096)
+def expression(source: str) -> ast.expr | None:
+    tree = parse(f"[{source}]")
+    statement = tree.body[0] if tree and tree.body else None
+    items = getattr(statement.value, "elts", ()) if isinstance(statement, ast.Expr) else ()
+    return next(iter(items), None)
+
+
+def listed_classes(
+    node: ast.expr | None, path: str, modules: Modules, hops: int = 4
+) -> list[Symbol | Foreign]:
+    """The classes that a name, a list of them or a name for such a list stands for."""
+    if isinstance(node, ast.List | ast.Tuple):
+        return [it for item in node.elts for it in listed_classes(item, path, modules, hops)]
+    if isinstance(node, ast.Starred | ast.Subscript):
+        return listed_classes(node.value, path, modules, hops)
+    found = modules.named(dotted(node), path) if dotted(node) else Foreign("")
+    if isinstance(found, Symbol) and found.kind == "value" and hops:
+        return listed_classes(expression(found.data["value"]), found.path, modules, hops - 1)
+    return [found if isinstance(found, Symbol) and found.kind == "class" else Foreign(found.name)]
+
+
+class Lineage:
+    def __init__(self, symbol: Symbol, modules: Modules) -> None:
+        self.modules = modules
+        self.classes: list[Symbol] = []  # in the order in which attributes are looked up
+        self.known: set[str] = set()
+        self.unreadable: list[str] = []
+        self._before_unreadable: int | None = None
+        self._visits = 0
+        self._visit(symbol)
+
+    def _visit(self, symbol: Symbol) -> None:
+        self._visits += 1
+        # A shared base comes after all that derive from it.
+        self.classes = [it for it in self.classes if it.data is not symbol.data] + [symbol]
+        for base in map(expression, symbol.data["bases"]):
+            if last_name(base) in _KNOWN and not self._is_ours(base, symbol.path):
+                self.known.add(last_name(base))
+                continue
+            for found in listed_classes(base, symbol.path, self.modules):
+                if isinstance(found, Symbol) and self._visits < _MOST_CLASSES:
+                    self._visit(found)
+                elif not self._is_mixin(dotted(base), symbol.path):
+                    self.unreadable.append(found.name)
+                    self._before_unreadable = self._before_unreadable or len(self.classes)
+
+    def _is_mixin(self, base: str, path: str) -> bool:
+        """A base that a config shares with its own sections brings behaviour, and no keys."""
+        names = self.modules.contents(path)["names"]
+        heirs = {name: it for name, it in names.items() if it.get("bases") == [base]}
+        return any(
+            field["type"] in heirs for heir in heirs.values() for field in heir["fields"].values()
+        )
+
+    def _is_ours(self, base: ast.expr | None, path: str) -> bool:
+        """Projects often have a `BaseModel` of their own."""
+        head = (dotted(base) or last_name(base)).partition(".")[0]
+        own = self.modules.contents(path)["names"].get(head, {"target": "builtins"})
+        if own.get("target", "").partition(".")[0] in ("pydantic", "builtins"):
+            return False
+        found = self.modules.named(dotted(base) or head, path)
+        return isinstance(found, Symbol) and self.modules.is_ours(found.path)
+
+    @cached_property
+    def family(self) -> str:
+        """`pydantic` or `dataclass` for a class that is declared by its fields; else empty."""
+        if self.known.intersection(_MODELS):
+            return "pydantic"
+        is_made = any(_MAKERS.intersection(it.data["decorators"]) for it in self.classes)
+        return "dataclass" if is_made or self.known.intersection(_RECORDS) else ""
+
+    @cached_property
+    def settings(self) -> Data:
+        return {k: v for it in reversed(self.classes) for k, v in it.data["settings"].items()}
+
+    @property
+    def is_made_otherwise(self) -> bool:
+        return "metaclass" in self.settings or self._defines("__new__")
+
+    @cached_property
+    def initializer(self) -> Symbol | None:
+        """The written `__init__` that a call reaches."""
+        for owner in () if self.is_made_otherwise else self.classes[: self._before_unreadable]:
+            if "__init__" in owner.data["names"]:
+                return Symbol(owner.name, owner.path, owner.data["names"]["__init__"])
+            if _MAKERS.intersection(owner.data["decorators"]):
+                break
+        return None
+
+    @property
+    def enum_members(self) -> list[Any]:
+        """Both names and values, since loaders differ in which they take."""
+        if not self.known.intersection(_ENUMS) or self._defines("_missing_"):
+            return []
+        members: list[Any] = []
+        for name, member in self.classes[0].data["names"].items():
+            if member["kind"] == "value" and name[0] != "_":
+                value = scalar(expression(member["value"]))
+                members += [name.lower() if value is ... else value, name]
+        return list(dict.fromkeys(members[::2] + members[1::2]))
+
+    def _defines(self, name: str) -> bool:
+        return any(name in owner.data["names"] for owner in self.classes)

@@ -1,0 +1,273 @@
+"""Finds modules, and follows a dotted name through imports to its definition."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cfglint.project.project import Project
+from cfglint.project.walk import ancestors, is_inside
+from cfglint.python.cache import Cache, digest
+from cfglint.syntax.nodes import Source, Span
+from cfglint.syntax.parse import MAX_BYTES
+
+if TYPE_CHECKING:
+    import ast
+
+Data = dict[str, Any]
+
+_MOST_HOPS = 30
+_UNREADABLE: Data = {"names": {}, "stars": [], "dynamic": True}
+
+
+class Symbol(NamedTuple):
+    """A definition. A module's `path` is its file, or the folder of a namespace package."""
+
+    name: str
+    path: str
+    data: Data
+
+    @property
+    def kind(self) -> str:
+        return str(self.data["kind"])
+
+    @property
+    def place(self) -> list[Any]:
+        return [self.path, self.data.get("line", 1)]
+
+
+class Missing(NamedTuple):
+    """`owner` was read in full, and has no `name`."""
+
+    owner: Symbol
+    name: str
+
+
+class Foreign(NamedTuple):
+    """A name that cannot be followed, as it was imported."""
+
+    name: str
+
+
+Found = Symbol | Missing | Foreign
+
+
+class Modules:
+    def __init__(self, project: Project, cache: Cache, python: str | None) -> None:
+        self.project = project
+        self.cache = cache
+        self._python = python
+        self._extracted: dict[tuple[str, str], Any] = {}
+        self._tops: dict[tuple[str, str], list[Symbol]] = {}
+        self._sources: dict[str, Source] = {}
+        self._following: list[tuple[str, str]] = []
+
+    @cached_property
+    def libraries(self) -> list[str]:
+        from cfglint.python.environment import library_folders
+
+        return library_folders(self.project.root, self._python)
+
+    def is_ours(self, path: str) -> bool:
+        return is_inside(path, self.project.root) and "-packages" + os.sep not in path
+
+    def read(self, path: str) -> bytes:
+        if self.is_ours(path):
+            return self.project.read(path) if self.project.holds(path) else b""
+        with suppress(OSError):
+            if os.path.isfile(path) and os.path.getsize(path) <= MAX_BYTES:
+                with open(path, "rb") as stream:
+                    return stream.read()
+        return b""
+
+    def extract(self, path: str, extractor: Callable[[ast.Module, bytes], Any]) -> Any:
+        """What an extractor makes of a file, or None if that is not readable Python."""
+        key = extractor.__name__, path
+        if key not in self._extracted:
+            source = self.read(path)
+            entry = self.cache.get(":".join(key))
+            if entry is None or entry[0] != digest(source):
+                entry = [digest(source), _run(extractor, source)]
+                self.cache.put(":".join(key), entry)
+            is_lost = not source and (os.path.islink(path) or _size(path))
+            self._extracted[key] = None if is_lost else entry[1]
+        return self._extracted[key]
+
+    def contents(self, path: str) -> Data:
+        from cfglint.python.definitions import definitions
+
+        if not path.endswith(".py"):
+            return _UNREADABLE | {"dynamic": False}
+        return self.extract(path, definitions) or _UNREADABLE
+
+    def locate(self, place: list[Any]) -> Span | None:
+        """A line of the project's Python. A library's text stays out of reports."""
+        path, line = place
+        if not self.is_ours(path) or not path.endswith(".py"):
+            return None
+        if path not in self._sources:
+            self._sources[path] = Source(path, self.read(path).decode("utf-8-sig", "replace"))
+        return self._sources[path].line(line).stripped()
+
+    def tops(self, name: str, folder: str) -> list[Symbol]:
+        """What `import name` may mean for code that is started in or above a folder."""
+        if (name, folder) not in self._tops:
+            self._tops[name, folder] = list(self._find_tops(name, folder))
+        return self._tops[name, folder]
+
+    def _find_tops(self, name: str, folder: str) -> Iterator[Symbol]:
+        if name in sys.stdlib_module_names:
+            return
+        if self.is_ours(os.path.join(folder, "")):
+            roots = sorted(
+                self._import_roots.get(name, ()),
+                key=lambda root: -len(os.path.commonpath([root, folder])),
+            )
+            near = [it for it in roots if is_inside(folder, it.removesuffix(os.sep + "src"))]
+            packages = [it for it in roots if _is_top_package(os.path.join(it, name))]
+            for root in near or (packages if len(packages) == 1 else ()):
+                yield from filter(None, [self._module_in(root, name, name)])
+        yield from filter(None, (self._module_in(site, name, name) for site in self.libraries))
+
+    @cached_property
+    def _import_roots(self) -> dict[str, set[str]]:
+        """For each name, the project's folders that hold a module or package called so."""
+        roots: dict[str, set[str]] = {}
+        for path in self.project.files:
+            for above in ancestors(path[:-3]) if path.endswith(".py") else ():
+                folder, _, name = above.rpartition(os.sep)
+                if above == self.project.root or folder in roots.setdefault(name, set()):
+                    break
+                roots[name].add(folder)
+        return roots
+
+    def _module_in(self, folder: str, name: str, qualified: str) -> Symbol | None:
+        base = os.path.join(folder, name)
+        for path in (os.path.join(base, "__init__.py"), base + ".py"):
+            if os.path.isfile(path) or path in self.project.unsaved:
+                return Symbol(qualified, path, {"kind": "module"})
+        return Symbol(qualified, base, {"kind": "module"}) if os.path.isdir(base) else None
+
+    def imported(self, target: str, folder: str) -> Found:
+        """The absolute or relative dotted name that a file in `folder` imports."""
+        names = [name for name in target.split(".") if name]
+        if dots := len(target) - len(target.lstrip(".")):
+            parent, name = os.path.split(os.path.normpath(folder + "/.." * (dots - 1)))
+            package = self._module_in(parent, name, name)
+            return self.descend(package, names) if package else Foreign(target)
+        tops = self.tops(names[0], folder) if names else []
+        results = []
+        for top in tops:
+            found = self.descend(top, names[1:])
+            if isinstance(found, Symbol):
+                return found
+            # A folder that happens to have a library's name says nothing of that library.
+            is_chance = isinstance(found, Missing) and found.owner == top
+            if not is_chance or _is_top_package(os.path.dirname(top.path), top.path):
+                results.append(found)
+        if results and all(isinstance(found, Missing) for found in results):
+            return results[0]
+        return Foreign(target)
+
+    def descend(self, start: Found, names: list[str]) -> Found:
+        found = start
+        for index, name in enumerate(names):
+            if isinstance(found, Foreign):
+                return Foreign(".".join([found.name, *names[index:]]))
+            if isinstance(found, Symbol):
+                found = self._member(found, name, prefer_module=index + 1 < len(names))
+        return found
+
+    def named(self, name: str, path: str) -> Found:
+        """What a dotted name means at the top level of a file."""
+        head, *rest = name.split(".")
+        return self.descend(self._defined(path, head) or Foreign(head), rest)
+
+    def _member(self, owner: Symbol, name: str, *, prefer_module: bool) -> Found:
+        qualified = f"{owner.name}.{name}"
+        if owner.kind != "module":
+            inner = owner.data.get("names", {}).get(name)
+            return Symbol(qualified, owner.path, inner) if inner else Foreign(qualified)
+        folder = package_folder(owner)
+        module = self._module_in(folder, name, qualified) if folder else None
+        if module and prefer_module:
+            return module
+        defined = self._defined(owner.path, name)
+        if found := defined if isinstance(defined, Symbol) else module or defined:
+            return found
+        is_python = owner.path.endswith(".py") or any(it.endswith(".py") for it in _listing(folder))
+        is_compiled = any(entry.startswith(f"{name}.") for entry in _listing(folder))
+        return Missing(owner, name) if is_python and not is_compiled else Foreign(qualified)
+
+    def _defined(self, path: str, name: str) -> Symbol | Foreign | None:
+        """None if the file surely does not bind the name."""
+        if (path, name) in self._following:
+            return None
+        if len(self._following) > _MOST_HOPS:
+            return Foreign(name)
+        contents, folder = self.contents(path), os.path.dirname(path)
+        self._following.append((path, name))
+        try:
+            if (own := contents["names"].get(name)) is None:
+                return self._starred(contents, folder, name)
+            if own["kind"] != "import":
+                return Symbol(name, path, own)
+            found = self.imported(own["target"], folder)
+            return Foreign(own["target"]) if isinstance(found, Missing) else found
+        finally:
+            self._following.pop()
+
+    def _starred(self, contents: Data, folder: str, name: str) -> Symbol | Foreign | None:
+        unsure = contents["dynamic"]
+        for star in contents["stars"]:
+            module = self.imported(star, folder)
+            found = self.descend(module, [name]) if isinstance(module, Symbol) else Foreign(name)
+            if isinstance(found, Symbol):
+                return found
+            unsure = unsure or isinstance(found, Foreign)
+        return Foreign(name) if unsure else None
+
+    def members(self, module: Symbol) -> list[str]:
+        entries = (entry.removesuffix(".py") for entry in _listing(package_folder(module)))
+        names = {*self.contents(module.path)["names"], *entries}
+        return sorted(name for name in names if name.isidentifier() and name[0] != "_")
+
+
+def package_folder(module: Symbol) -> str:
+    """Empty for a module that is no package."""
+    if os.path.basename(module.path) == "__init__.py":
+        return os.path.dirname(module.path)
+    return "" if module.path.endswith(".py") else module.path
+
+
+def _is_top_package(folder: str, module: str = "__init__.py") -> bool:
+    return (
+        module.endswith("__init__.py")
+        and os.path.isfile(os.path.join(folder, "__init__.py"))
+        and not os.path.isfile(os.path.join(os.path.dirname(folder), "__init__.py"))
+    )
+
+
+def _listing(folder: str) -> list[str]:
+    with suppress(OSError):
+        return os.listdir(folder)
+    return []
+
+
+def _size(path: str) -> int:
+    with suppress(OSError):
+        return os.path.getsize(path)
+    return 0
+
+
+def _run(extractor: Callable[[ast.Module, bytes], Any], source: bytes) -> Any:
+    from cfglint.python.trees import parse
+
+    tree = parse(source)
+    with suppress(RecursionError, ValueError):  # too deep, or a number too long to write
+        return tree and extractor(tree, source)
+    return None
