@@ -3,45 +3,55 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from cfglint.checking.config import Config, Siblings
 from cfglint.checking.file import File
-from cfglint.checking.registry import Check, Rule
+from cfglint.checking.registry import VIEWS, Check, Rule
 from cfglint.checking.workspace import Workspace
 from cfglint.findings.consequences import Raised, without_consequences
 from cfglint.findings.diagnostic import Diagnostic, diagnose
 from cfglint.findings.suppressions import UNUSED, SuppressionId, Suppressor, unused_finding
 from cfglint.project.settings import UsageError
 
+if TYPE_CHECKING:
+    from cfglint.checking.change import Change, Earlier
+
+
+class Crash(NamedTuple):
+    culprit: str
+    path: str
+    error: str
+
 
 class Outcome(NamedTuple):
     diagnostics: list[Diagnostic]
     suppressions: dict[SuppressionId, Diagnostic]  # each with what to say if nothing uses it
     used: set[SuppressionId]
-    crashes: list[str]
+    crashes: list[Crash]
 
 
 class FolderCheck:
-    def __init__(self, workspace: Workspace, paths: list[str]) -> None:
+    def __init__(self, workspace: Workspace, paths: list[str], earlier: Earlier | None) -> None:
         self.workspace = workspace
         self.folder = os.path.dirname(paths[0])
-        self.paths = paths
-        self.crashes: list[str] = []
+        self.paths = dict.fromkeys(paths)
+        self.earlier = earlier
+        self.crashes: list[Crash] = []
         settings = workspace.settings(self.folder)
-        self.checks: dict[str, list[tuple[Rule, Check]]] = {
-            "File": [],
-            "Config": [],
-            "Siblings": [],
-        }
+        self.checks: dict[str, list[tuple[Rule, Check]]] = {view: [] for view in VIEWS}
         for rule in workspace.rules.values():
             for view, check in rule.checks if settings.selects(rule.id) else ():
                 self.checks[view].append((rule, check))
 
-    def run(self) -> Outcome:
-        files = list(self._open(self.paths))
-        raised = [found for file in files for found in self._check_file(file)]
+    def run(self, on_file: Callable[[], None] = lambda: None) -> Outcome:
+        files: list[File] = []
+        raised: list[Raised] = []
+        for file in self._open(self.paths):
+            files.append(file)
+            raised += self._check_file(file)
+            on_file()
         raised += self._check_whole_files(files)
         suppressor = Suppressor()
         diagnostics = [
@@ -55,7 +65,7 @@ class FolderCheck:
         )
         return Outcome(diagnostics, suppressions, suppressor.used, self.crashes)
 
-    def _open(self, paths: list[str]) -> Iterator[File]:
+    def _open(self, paths: Iterable[str]) -> Iterator[File]:
         for path in paths:
             try:
                 file = self.workspace.file(path)
@@ -74,13 +84,25 @@ class FolderCheck:
         presets = [config for config in file.configs if config.preset]
         if len(presets) > 1:
             yield from self._apply("Siblings", Siblings(presets), file)
+        if self.earlier and self.checks["Change"]:
+            for change in self._changes(self.earlier, file):
+                yield from self._apply("Change", change, file, change.after.preset)
+
+    def _changes(self, earlier: Earlier, file: File) -> list[Change]:
+        from cfglint.checking.change import changes
+
+        try:
+            return changes(earlier(file.path), file)
+        except Exception as error:
+            self.crashes.append(_crash("reading the old revision", file.path, error))
+            return []
 
     def _check_whole_files(self, files: list[File]) -> list[Raised]:
         """Siblings come from the disk, so that a named file gets what it gets in a folder run."""
         configs = _whole(files)
-        if not configs or not self.checks["Siblings"]:
+        if not configs or not self.checks["Siblings"] or not os.access(self.folder, os.R_OK):
             return []
-        checked = set(self.paths)
+        checked = self.paths
         listed = (os.path.join(self.folder, name) for name in os.listdir(self.folder))
         others = [path for path in listed if path not in checked and self.workspace.is_config(path)]
         everyone = sorted(configs + _whole(list(self._open(others))), key=lambda c: c.file.path)
@@ -99,7 +121,7 @@ class FolderCheck:
                     raised.append(Raised(rule.id, chosen, finding, preset))
             except UsageError:
                 raise
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 self.crashes.append(_crash(f"the rule {rule.id}", file.path, error))
         return raised
 
@@ -111,14 +133,15 @@ class FolderCheck:
         self, file: File, suppressor: Suppressor
     ) -> Iterator[tuple[SuppressionId, Diagnostic]]:
         rules = self.workspace.rules
-        if file.parsed.fault or file.parsed.template:
-            return  # most rules did not run
+        if file.parsed.fault or file.parsed.template or self._ignores(UNUSED, file.path):
+            return
         for suppression in suppressor.of(file.source):
             for name in suppression.rules or ("",):
-                could_fire = name not in rules or file.settings.selects(name)
-                if could_fire and not self._ignores(UNUSED, file.path):
+                if name in rules and (rules[name].needs_history or not file.settings.selects(name)):
+                    continue  # it had no chance to fire
+                finding = unused_finding(suppression, name, rules)
+                if name != UNUSED and not suppressor.covers(UNUSED, finding.span):
                     severity = file.settings.severities.get(UNUSED, rules[UNUSED].severity)
-                    finding = unused_finding(suppression, name, rules)
                     yield suppression.id(name), diagnose(finding, UNUSED, severity)
 
 
@@ -126,7 +149,7 @@ def _whole(files: list[File]) -> list[Config]:
     return [config for file in files for config in file.configs if not config.preset]
 
 
-def _crash(culprit: str, path: str, error: Exception) -> str:
+def _crash(culprit: str, path: str, error: BaseException) -> Crash:
     if os.environ.get("CFGLINT_TRACEBACK"):
         raise error
-    return f"{culprit} failed on {os.path.relpath(path)}: {type(error).__name__}: {error}"
+    return Crash(culprit, path, f"{type(error).__name__}: {error}")

@@ -15,7 +15,7 @@ from cfglint.project.settings import UsageError
 
 Check = Callable[[Any], Iterable[Finding]]
 
-_VIEWS = ("File", "Config", "Siblings")
+VIEWS = ("File", "Config", "Siblings", "Change")
 _ENTRY_POINT = "cfglint.rules"
 _LOCAL_PACKAGE = "cfglint_local_rules"
 
@@ -34,10 +34,15 @@ class Rule:
         """Add a function that reports under the same id."""
         annotation = next(iter(check.__annotations__.values()), "")
         view = getattr(annotation, "__name__", str(annotation)).rpartition(".")[2]
-        if view not in _VIEWS:
-            raise TypeError(f"annotate the parameter of {self.id} as one of {', '.join(_VIEWS)}")
+        if view not in VIEWS:
+            raise TypeError(f"annotate the parameter of {self.id} as a File, Config or Siblings")
         self.checks.append((view, check))
         return check
+
+    @property
+    def needs_history(self) -> bool:
+        """Whether it can fire only when two revisions are compared."""
+        return all(view == "Change" for view, _ in self.checks)
 
     @property
     def manual(self) -> str:
@@ -93,7 +98,7 @@ def use_local_rules(folder: str | None) -> None:
     for module in modules:
         try:
             import_module(module)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             path = os.path.join(folder, *module.split(".")[1:]) + ".py"
             raise UsageError(f"{path} failed to load: {type(error).__name__}: {error}") from None
         finally:

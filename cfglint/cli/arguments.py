@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from cfglint.checking.registry import use_local_rules
@@ -13,15 +14,24 @@ from cfglint.spelling import did_you_mean
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, prog: str, description: str, epilog: str | None = None) -> None:
+    def __init__(
+        self, prog: str, description: str, epilog: str | None = None, usage: str | None = None
+    ) -> None:
         super().__init__(
             prog,
+            usage=usage,
             description=description,
             epilog=epilog,
             allow_abbrev=False,
             # A fixed width spares the import of shutil, which argparse uses to measure the screen.
             formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, 2, 30, 100),
         )
+        self._add: Callable[..., object] = self.add_argument
+
+    def section(self, title: str) -> Callable[..., object]:
+        """Start a part of the help, which takes the flags added from here on."""
+        self._add = self.add_argument_group(title).add_argument
+        return self._add
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see `{self.prog} --help`)")
@@ -41,29 +51,25 @@ class Parser(argparse.ArgumentParser):
         return options
 
     def add_list(self, flag: str, metavar: str, help: str) -> None:
-        self.add_argument(flag, metavar=metavar, help=help, action="extend", type=_split)
+        self._add(flag, metavar=metavar, help=help, action="extend", type=_split)
 
     def add_rules_flag(self) -> None:
-        self.add_argument(
-            "--rules", metavar="DIR", help="also load the Python rules in this folder"
-        )
+        self._add("--rules", metavar="DIR", help="also load the Python rules in this folder")
 
     def add_settings_flags(self) -> None:
         self.add_rules_flag()
-        self.add_argument("--config", metavar="FILE", help="use this settings file")
-        self.add_argument("--schema", metavar="FILE", help="validate against this JSON Schema")
-        self.add_argument("--parser", choices=("auto", "ruamel"), help="ruamel: no fast path")
-        self.add_argument("--python", metavar="PATH", help="the environment whose libraries count")
-        self.add_argument(
-            "--no-cache", action="store_true", default=None, help="read all Python afresh"
-        )
-        self.add_argument(
+        self._add("--config", metavar="FILE", help="use this settings file")
+        self._add("--schema", metavar="FILE", help="validate against this JSON Schema")
+        self._add("--parser", choices=("auto", "ruamel"), help="ruamel: no fast path")
+        self._add("--python", metavar="PATH", help="the environment whose libraries count")
+        self._add("--no-cache", action="store_true", default=None, help="read all Python afresh")
+        self._add(
             "--set",
             action="append",
             metavar="KEY=VALUE",
             help="override a value, as a launch would",
         )
-        self.add_argument("--world-size", type=int, metavar="N", help="the launch's device count")
+        self._add("--world-size", type=int, metavar="N", help="the launch's device count")
 
 
 def _split(text: str) -> list[str]:
@@ -71,9 +77,13 @@ def _split(text: str) -> list[str]:
 
 
 def workspace_for(options: argparse.Namespace) -> Workspace:
+    use_local_rules(options.rules)
+    return Workspace(flags_of(options), options.config)
+
+
+def flags_of(options: argparse.Namespace) -> dict[str, Any]:
     given: dict[str, Any] = {name.replace("_", "-"): value for name, value in vars(options).items()}
     flags = {name: value for name, value in given.items() if name in FLAGS and value is not None}
     if "severity" in flags:
         flags["severity"] = dict(item.partition("=")[::2] for item in flags["severity"])
-    use_local_rules(options.rules)
-    return Workspace(flags, options.config)
+    return flags

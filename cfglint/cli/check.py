@@ -3,31 +3,39 @@
 from __future__ import annotations
 
 import os
+from argparse import Namespace
+from contextlib import ExitStack
 
 from cfglint import __version__
-from cfglint.checking.run import check
 from cfglint.cli import console
-from cfglint.cli.arguments import Parser, workspace_for
-from cfglint.cli.main import CLEAN, FAILURE, FINDINGS
+from cfglint.cli.arguments import Parser
+from cfglint.cli.checker import Checker, Verdict
+from cfglint.cli.main import CLEAN, COMMANDS, FAILURE, FINDINGS
 from cfglint.findings.finding import SEVERITIES
-from cfglint.report.formats import FORMATS, render
+from cfglint.project.settings import UsageError
+from cfglint.project.walk import is_yaml
+from cfglint.report.formats import FORMATS, format_for, render
 from cfglint.report.report import Report
+from cfglint.spelling import counted, is_typo
 
 _EPILOG = """other commands:
   cfglint explain [RULE]      list the rules, or describe one
   cfglint show FILE           print a config as the program will get it
   cfglint schema FILE         print the JSON Schema that applies to a config
+  cfglint diff REF            say what changed in each config since a git revision
 
 exit status: 0 nothing to report, 1 findings, 2 bad usage or a failure of cfglint"""
 
 
 def _parser() -> Parser:
-    parser = Parser("cfglint", "Find faults in machine-learning configs.", _EPILOG)
-    add = parser.add_argument
+    usage = "cfglint [check] [OPTION...] [PATH...]"
+    parser = Parser("cfglint", "Find faults in machine-learning configs.", _EPILOG, usage)
+    add = parser.section("input")
     add("paths", nargs="*", metavar="PATH", help="files and folders (default: this folder)")
     add("--version", action="version", version=f"cfglint {__version__}")
-    add("--format", choices=FORMATS, help="default: text, or github in GitHub Actions")
-    add("--color", choices=("auto", "always", "never"), default="auto")
+    add("--stdin-filename", metavar="PATH", help="check standard input as if it were this file")
+
+    add = parser.section("what is reported")
     parser.add_list("--select", "RULES", "run only these rules")
     parser.add_list("--ignore", "RULES", "do not run these rules")
     parser.add_list("--severity", "RULE=LEVEL", "change a rule's severity")
@@ -36,29 +44,119 @@ def _parser() -> Parser:
     add("--min-severity", choices=SEVERITIES, help="the lowest shown (default: warning)")
     add("--fail-on", choices=SEVERITIES, help="the lowest that fails (default: warning)")
     add("--exit-zero", action="store_true", help="exit with 0 even if there are findings")
+    add("--since", metavar="REF", help="only what is new since this git revision")
+    add("--baseline", metavar="FILE", help="hide the findings that this file records")
+    add("--write-baseline", metavar="FILE", help="record today's findings in this file")
+
+    add = parser.section("fixing")
+    add("--fix", action="store_true", help="apply the safe fixes in place")
+    add("--unsafe-fixes", action="store_true", help="also rename keys and change numbers")
+    add("--diff", action="store_true", help="print what --fix would change, and change nothing")
+
+    add = parser.section("output")
+    add("--format", choices=FORMATS, help="default: text, or github in GitHub Actions")
+    add("--output", metavar="FILE", help="write the format here; the terminal still gets a report")
+    add("--statistics", action="store_true", help="count the findings of each rule")
+    add("-v", "--verbose", action="store_true", help="say how each file was read and checked")
+    add("--color", choices=("auto", "always", "never"), default="auto", help="default: auto")
+
+    parser.section("how files are read")
     parser.add_settings_flags()
     return parser
 
 
+def _options(arguments: list[str]) -> Namespace:
+    parser = _parser()
+    options = parser.read(arguments)
+    for path in options.paths[:1]:
+        meant = [command for command in COMMANDS if is_typo(path, command)]
+        if meant and not os.path.lexists(path):
+            raise UsageError(f"{path} does not exist; did you mean `cfglint {meant[0]}`?")
+    if options.stdin_filename and options.paths not in ([], ["-"]):
+        parser.error("--stdin-filename cannot be used with other paths")
+    if "-" in options.paths and not options.stdin_filename:
+        parser.error("standard input needs --stdin-filename PATH")
+    if options.unsafe_fixes and not (options.fix or options.diff):
+        parser.error("--unsafe-fixes needs --fix or --diff")
+    for other in ("since", "diff", "stdin_filename") if options.write_baseline else ():
+        if getattr(options, other):
+            parser.error(f"--write-baseline cannot be used with --{other.replace('_', '-')}")
+    if options.output and is_yaml(options.output):
+        parser.error(f"--output would write a report over {options.output}")
+    return options
+
+
 def main(arguments: list[str]) -> int:
-    options = _parser().read(arguments)
-    workspace = workspace_for(options)
-    files = workspace.find(options.paths or ["."], force_exclude=options.force_exclude)
-    result = check(workspace, files, parallel=True)
+    options = _options(arguments)
+    with ExitStack() as cleanup:
+        checker = Checker(options, cleanup)
+        if options.diff:
+            from cfglint.cli.fix import preview
 
-    report = Report([], [], len(result.files), console.wants_colour(options.color))
-    failed = False
-    for found in result.diagnostics:
-        settings = workspace.settings_of(found.location.path)
-        fails = found.severity >= settings.fail_on
-        is_shown = found.severity >= settings.min_severity
-        (report.diagnostics if is_shown else report.hidden).append(found)
-        failed |= fails
-    console.show(render(options.format or _default_format(), report))
-    for crash in result.crashes:
+            failed, verdict = preview(checker)
+        else:
+            verdict = _check(checker)
+            failed = _conclude(verdict, options)
+    for crash in verdict.result.crashes:
         console.complain(crash)
-    return FAILURE if result.crashes else FINDINGS if failed and not options.exit_zero else CLEAN
+    if verdict.result.crashes:
+        return FAILURE
+    return FINDINGS if failed and not options.exit_zero else CLEAN
 
 
-def _default_format() -> str:
-    return "github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text"
+def _check(checker: Checker) -> Verdict:
+    if not checker.options.fix:
+        return checker.run({})
+    from cfglint.cli.fix import fix
+
+    return fix(checker)
+
+
+def _conclude(verdict: Verdict, options: Namespace) -> bool:
+    """Report or record the findings, and say whether they fail the run."""
+    if options.verbose:
+        from cfglint.review.account import account
+
+        for line in account(verdict.workspace, verdict.result.files):
+            console.complain(line)
+    if options.write_baseline:
+        _record(verdict, options.write_baseline)
+        return False
+    _report(verdict, options)
+    return bool(verdict.failing)
+
+
+def _record(verdict: Verdict, path: str) -> None:
+    from cfglint.checking.baseline import write_baseline
+
+    findings = list(dict.fromkeys(verdict.shown + verdict.failing))
+    write_baseline(os.path.abspath(path), findings, verdict.result.files, verdict.workspace)
+    console.complain(f"recorded {counted(len(findings), 'finding')} in {path}")
+
+
+def _report(verdict: Verdict, options: Namespace) -> None:
+    usual = "github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text"
+    files = verdict.result.files
+    report = Report(
+        verdict.shown, verdict.hidden, len(files), verdict.read, verdict.remarks, usual == "github"
+    )
+    format = usual if options.output else options.format or usual
+    coloured = report._replace(colour=console.wants_colour(options.color))
+    if not options.statistics:
+        text = render(format, coloured)
+    else:
+        from cfglint.report.statistics import table
+
+        if format in ("text", "concise"):
+            text = f"{table(report)}{report.summary}\n"
+        else:  # a program reads that, so the counts go beside it
+            text = render(format, coloured)
+            console.show(table(report), aside=True)
+    console.show(text, aside=bool(options.fix and options.stdin_filename))
+    if options.output:
+        from cfglint.project.writing import write_file
+
+        if os.path.abspath(options.output) in files:
+            raise UsageError(f"--output would write a report over {options.output}")
+        written = render(options.format or format_for(options.output), report)
+        write_file(options.output, written.encode())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -38,6 +39,7 @@ def main(arguments: list[str]) -> int:
 
 def run() -> NoReturn:
     gc.set_threshold(100_000, 20, 100)  # trees are many small objects, and few of them die young
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers and drafts go too
     status = main(sys.argv[1:])
     console.flush()
     os._exit(status)  # freeing every tree one by one would take a tenth of the run

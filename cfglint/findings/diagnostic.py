@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from cfglint.findings.finding import Finding, Severity
+from cfglint.findings.finding import Finding, Fix, Severity
 from cfglint.syntax.nodes import Span
 
 _EXCERPT_WIDTH = 160
@@ -30,6 +30,7 @@ class Edit(NamedTuple):
     end: int
     text: str
     safe: bool
+    replaced: str
 
 
 class Diagnostic(NamedTuple):
@@ -42,6 +43,11 @@ class Diagnostic(NamedTuple):
     related: tuple[Location, ...] = ()
     presets: tuple[str, ...] = ()
     edit: Edit | None = None
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """What stays the same while lines move."""
+        return self.location.path, self.rule, self.key
 
     @property
     def order(self) -> tuple[str, int, int, str, str]:
@@ -70,8 +76,13 @@ def diagnose(finding: Finding, rule: str, severity: Severity, preset: str = "") 
         span.source.key_at(span.start) if finding.key is None else finding.key,
         tuple(locate(*place) for place in finding.related),
         (preset,) if preset else (),
-        fix and Edit(locate(fix.span), fix.span.start, fix.span.end, fix.text, fix.safe),
+        fix and _edit(fix),
     )
+
+
+def _edit(fix: Fix) -> Edit:
+    span = fix.span
+    return Edit(locate(span), span.start, span.end, fix.text, fix.safe, span.written)
 
 
 def _cut(text: str) -> str:

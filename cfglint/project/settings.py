@@ -95,8 +95,10 @@ class Settings:
 
     def __init__(self, layers: list[Layer]) -> None:
         self.layers = layers  # the strongest first
-        self.min_severity: Severity = self.get("min-severity", Severity.WARNING)
-        self.fail_on: Severity = self.get("fail-on", Severity.WARNING)
+        # Either one alone moves the other, so that nothing unseen fails the run.
+        shown, failing = (self.get(name, Severity.WARNING) for name in ("min-severity", "fail-on"))
+        self.min_severity: Severity = self.get("min-severity", min(shown, failing))
+        self.fail_on: Severity = self.get("fail-on", max(shown, failing))
         self.severities: dict[str, Severity] = {
             rule: severity
             for _, table in reversed(self.each("severity"))
@@ -172,6 +174,8 @@ def read_settings(path: str) -> Layer | None:
         else:
             import tomli as tomllib
         values = tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UsageError(f"{origin}: the file is not UTF-8") from None
     except (OSError, ValueError, RecursionError) as error:
         raise UsageError(f"{origin}: {getattr(error, 'strerror', None) or error}") from None
     if shared:
@@ -179,4 +183,8 @@ def read_settings(path: str) -> Layer | None:
         if not isinstance(tools, dict) or "cfglint" not in tools:
             return None
         values = tools["cfglint"]
+        if not isinstance(values, dict):
+            raise UsageError(f"{origin}: `tool.cfglint` must be a table")
+    elif "tool" in values:
+        raise UsageError(f"{origin}: only pyproject.toml needs `[tool.cfglint]`; drop that prefix")
     return Layer(values, os.path.dirname(path), origin)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cfglint.findings.diagnostic import Diagnostic
-from cfglint.report.report import Report, from_here, with_presets
+from cfglint.report.report import Report, from_here, in_full
 from cfglint.report.safe import safe, safe_path
 
 
@@ -14,5 +14,4 @@ def render(report: Report) -> str:
 
 def one_line(found: Diagnostic, path: str) -> str:
     where = f"{safe_path(path)}:{found.location.line}:{found.location.column}"
-    mend = f"; {found.help}" if found.help else ""
-    return f"{where}: {found.severity}[{found.rule}] {safe(with_presets(found) + mend)}"
+    return f"{where}: {found.severity}[{found.rule}] {safe(in_full(found))}"

@@ -20,7 +20,7 @@ def render(report: Report) -> str:
     if extra := beyond_cap(ordered):
         lines.append(
             f"GitHub annotates only {CAP} findings of each severity; "
-            f"that leaves {counted(len(extra), 'finding')} in this log alone."
+            f"that leaves {counted(len(extra), 'finding')} without an annotation."
         )
     return "\n".join(lines) + "\n"
 
@@ -33,7 +33,8 @@ def beyond_cap(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
 def _command(found: Diagnostic) -> str:
     place = found.location
     path = from_repository(place.path)
-    properties: dict[str, object] = {"file": path, "line": place.line, "endLine": place.end_line}
+    last = max(place.line, place.end_line - (place.end_column == 1))
+    properties: dict[str, object] = {"file": path, "line": place.line, "endLine": last}
     if place.line == place.end_line:  # otherwise the runner drops them
         properties |= {"col": place.column, "endColumn": place.end_column}
     properties["title"] = f"cfglint ({found.rule})"
@@ -51,4 +52,7 @@ def _escaped(text: str) -> str:
 
 
 def _property(text: str) -> str:
-    return _escaped(safe(text)).replace(":", "%3A").replace(",", "%2C")
+    """A path must come back exactly, so its line ends are escaped and its odd spaces stay."""
+    for mark in "%\r\n:,":
+        text = text.replace(mark, f"%{ord(mark):02X}")
+    return safe(text, spaces=False)

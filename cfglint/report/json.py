@@ -14,6 +14,7 @@ def render(report: Report) -> str:
 
 
 def _finding(found: Diagnostic) -> dict[str, object]:
+    edit = found.edit
     return {
         "rule": found.rule,
         "severity": str(found.severity),
@@ -23,6 +24,7 @@ def _finding(found: Diagnostic) -> dict[str, object]:
         "key": found.key,
         "presets": found.presets,
         "related": [{**_place(place), "message": place.message} for place in found.related],
+        "fix": edit and {**_place(edit.location), "text": edit.text, "safe": edit.safe},
     }
 
 

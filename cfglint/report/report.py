@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from cfglint.findings.diagnostic import Diagnostic
 from cfglint.findings.finding import Severity
-from cfglint.project.walk import git_root
+from cfglint.project.walk import git_root, is_inside
+from cfglint.report.safe import safe
 from cfglint.spelling import counted, listed
 
 
@@ -16,13 +18,20 @@ class Report(NamedTuple):
     diagnostics: list[Diagnostic]  # those to show
     hidden: list[Diagnostic]  # those below the lowest severity shown
     files: int
-    colour: bool = False
+    read: Callable[[str], bytes]  # a file's content, as it was checked
     remarks: tuple[str, ...] = ()
+    annotated: bool = False  # GitHub shows the findings as annotations too
+    colour: bool = False
 
     @property
     def summary(self) -> str:
         found = f"Found {_tally(self.diagnostics)}" if self.diagnostics else "No faults found"
-        asides = list(self.remarks)
+        asides = [*map(safe, self.remarks)]
+        edits = Counter(found.edit.safe for found in self.diagnostics if found.edit)
+        if edits[True]:
+            asides.append(f"{edits[True]} fixable with --fix")
+        if edits[False]:
+            asides.append(f"{edits[False]} fixable with --fix --unsafe-fixes")
         if self.hidden:
             lowest = min(diagnostic.severity for diagnostic in self.hidden)
             asides.append(f"{_tally(self.hidden)} not shown: use --min-severity {lowest}")
@@ -43,7 +52,9 @@ def from_here(path: str) -> str:
 
 def from_repository(path: str) -> str:
     """As code hosts want it."""
-    return _relative(path, git_root(os.path.dirname(path)) or os.getcwd())
+    checkout = os.environ.get("GITHUB_WORKSPACE")  # without git, a checkout has no .git
+    fallback = checkout if checkout and is_inside(path, checkout) else os.getcwd()
+    return _relative(path, git_root(os.path.dirname(path)) or fallback)
 
 
 def _relative(path: str, start: str) -> str:
@@ -51,6 +62,7 @@ def _relative(path: str, start: str) -> str:
     return (os.path.relpath(path, start) if same_drive else path).replace(os.sep, "/")
 
 
-def with_presets(diagnostic: Diagnostic) -> str:
+def in_full(diagnostic: Diagnostic) -> str:
+    """The message, its presets and its help, for formats that have one field for them."""
     presets = f" (in {listed(diagnostic.presets, most=4)})" if diagnostic.presets else ""
-    return diagnostic.message + presets
+    return diagnostic.message + presets + (f"; {diagnostic.help}" if diagnostic.help else "")

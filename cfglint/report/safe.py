@@ -6,18 +6,19 @@ import json
 import re
 import unicodedata
 
-_SHOWN_AS_CODES = ("Cc", "Cf", "Cs", "Zl", "Zp", "Zs")
+_SHOWN_AS_CODES = ("Cc", "Cf", "Cs", "Zl", "Zp")
 
 
-def safe(text: str) -> str:
-    """One line, in which every character is visible."""
+def safe(text: str, *, spaces: bool = True) -> str:
+    """One line, in which every character is visible; odd `spaces` too, if asked."""
     if not text.isprintable():
-        text = "".join(map(_visible, text))
+        hidden = (*_SHOWN_AS_CODES, "Zs") if spaces else _SHOWN_AS_CODES
+        text = "".join(_visible(character, hidden) for character in text)
     return text.replace("##[", "##\\[")  # the runner obeys this anywhere in a line
 
 
-def _visible(character: str) -> str:
-    if character == " " or unicodedata.category(character) not in _SHOWN_AS_CODES:
+def _visible(character: str, hidden: tuple[str, ...]) -> str:
+    if character == " " or unicodedata.category(character) not in hidden:
         return character
     return {"\t": "\\t", "\n": "\\n", "\r": "\\r"}.get(character) or f"<U+{ord(character):04X}>"
 

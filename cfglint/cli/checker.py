@@ -1,0 +1,141 @@
+"""One check as the command line asks for it, with the findings sorted into shown and hidden."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from cfglint.checking.registry import use_local_rules
+from cfglint.checking.run import Result, check, without_baselined
+from cfglint.checking.workspace import Workspace
+from cfglint.cli import console
+from cfglint.cli.arguments import flags_of
+from cfglint.findings.diagnostic import Diagnostic
+from cfglint.project.settings import UsageError
+from cfglint.project.walk import is_inside
+from cfglint.spelling import counted
+from cfglint.syntax.parse import MAX_BYTES
+
+if TYPE_CHECKING:
+    from cfglint.review.revision import Past
+
+
+class Verdict(NamedTuple):
+    workspace: Workspace
+    result: Result
+    shown: list[Diagnostic]
+    hidden: list[Diagnostic]  # below the lowest severity shown
+    failing: list[Diagnostic]
+    remarks: tuple[str, ...]
+
+    def read(self, path: str) -> bytes:
+        return self.workspace.project(os.path.dirname(path)).read(path)
+
+
+class Checker:
+    def __init__(self, options: Namespace, cleanup: ExitStack) -> None:
+        self.options = options
+        self.paths = [os.path.abspath(path) for path in options.paths or ["."]]
+        self.piped: dict[str, bytes] = {}
+        self._cleanup = cleanup
+        self._past: Past | None = None
+        self._old: list[Diagnostic] | None = None
+        use_local_rules(options.rules)
+        if options.stdin_filename:
+            self.paths = [os.path.abspath(options.stdin_filename)]
+            self.piped[self.paths[0]] = sys.stdin.buffer.read(MAX_BYTES + 1)
+
+    def was_named(self, path: str) -> bool:
+        return path in self._named or any(is_inside(path, folder) for folder in self._folders)
+
+    @cached_property
+    def _named(self) -> set[str]:
+        return set(self.paths)
+
+    @cached_property
+    def _folders(self) -> list[str]:
+        return list(filter(os.path.isdir, self.paths))
+
+    def run(self, unsaved: dict[str, bytes]) -> Verdict:
+        """Check, with the given contents standing in for files."""
+        workspace = Workspace(flags_of(self.options), self.options.config)
+        files = self._find(workspace)
+        for path, content in (self.piped | unsaved).items():
+            project = workspace.project(os.path.dirname(path))
+            project.unsaved[path] = content
+            project.parse.cache_clear()
+        if self.options.since:
+            self._look_back(files)
+        with console.Progress("checking") as progress:
+            earlier = self._past.file if self._past else None
+            result = check(workspace, files, parallel=True, progress=progress, earlier=earlier)
+        return self._judge(workspace, result)
+
+    def _find(self, workspace: Workspace) -> list[str]:
+        force = self.options.force_exclude
+        if self.piped:
+            return [p for p in self.piped if not (force and workspace.settings_of(p).excludes(p))]
+        return workspace.find(self.paths, force_exclude=force)
+
+    def _look_back(self, files: list[str]) -> None:
+        from cfglint.review.revision import Past, checked_out
+
+        if self._old is not None:
+            return
+        self._old = []
+        with self._or_check_everything(), console.Progress("checking the old revision") as progress:
+            revision = self._cleanup.enter_context(checked_out(self.options.since, self.paths[0]))
+            past = Past(revision, flags_of(self.options), self.options.config)
+            old_files = past.files(files, self._folders)
+            self._old = check(
+                past.workspace, old_files, parallel=True, progress=progress
+            ).diagnostics
+            self._past = past
+
+    @contextmanager
+    def _or_check_everything(self) -> Iterator[None]:
+        from cfglint.review.revision import NoRevision
+
+        try:
+            yield
+        except NoRevision as error:
+            console.complain(f"{error}, so every finding is reported")
+        except UsageError:
+            reason = f"the settings at `{self.options.since}` are unusable"
+            console.complain(f"{reason}, so every finding is reported")
+
+    def _judge(self, workspace: Workspace, result: Result) -> Verdict:
+        def is_shown(found: Diagnostic) -> bool:
+            return found.severity >= workspace.settings_of(found.location.path).min_severity
+
+        def fails(found: Diagnostic) -> bool:
+            return found.severity >= workspace.settings_of(found.location.path).fail_on
+
+        remarks: list[str] = []
+
+        def keep(kept: list[Diagnostic], where: str) -> list[Diagnostic]:
+            if dropped := sum(map(is_shown, diagnostics)) - sum(map(is_shown, kept)):
+                remarks.append(f"{counted(dropped, 'finding')} {where}")
+            return kept
+
+        diagnostics = result.diagnostics
+        if self._past and self._old:
+            from cfglint.review.since import introduced
+
+            new = introduced(diagnostics, self._old, self._past.revision.now)
+            diagnostics = keep(new, f"from before {self._past.revision.ref} not shown")
+        if not self.options.write_baseline:
+            diagnostics = keep(without_baselined(diagnostics, workspace), "in the baseline")
+        return Verdict(
+            workspace,
+            result,
+            list(filter(is_shown, diagnostics)),
+            [found for found in diagnostics if not is_shown(found)],
+            list(filter(fails, diagnostics)),
+            tuple(remarks),
+        )

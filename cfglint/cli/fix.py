@@ -1,0 +1,79 @@
+"""`--fix` and `--diff`."""
+
+from __future__ import annotations
+
+import os
+
+from cfglint.cli import console
+from cfglint.cli.checker import Checker, Verdict
+from cfglint.findings.diagnostic import Diagnostic
+from cfglint.project.settings import UsageError
+from cfglint.project.writing import write_file
+from cfglint.review.fixing import Contents, Fixer, Mended
+from cfglint.spelling import counted
+
+
+def mend(checker: Checker) -> tuple[Mended, Verdict]:
+    """The mended contents, and what is left to report once they are saved."""
+    latest: list[Verdict] = []
+
+    def check(unsaved: Contents) -> list[Diagnostic]:
+        latest[:] = [checker.run(unsaved)]
+        return [
+            found
+            if found.edit and checker.was_named(found.edit.location.path)
+            else found._replace(edit=None)
+            for found in latest[0].shown
+        ]
+
+    fixer = Fixer(check, lambda path: latest[0].read(path), unsafe=checker.options.unsafe_fixes)
+    return fixer.run(), latest[0]
+
+
+def fix(checker: Checker) -> Verdict:
+    mended, verdict = mend(checker)
+    if checker.piped:
+        for path, content in checker.piped.items():
+            console.pipe(mended.after.get(path, content))
+    elif failures := _save(mended):
+        verdict = checker.run({})
+        verdict.result.crashes.extend(failures.values())
+        for path in failures:
+            del mended.after[path]
+    saved = [f for f in mended.fixed if f.edit and f.edit.location.path in mended.after]
+    shown = [f._replace(edit=None) if f.identity in mended.refused else f for f in verdict.shown]
+    remarks = [f"fixed {len(saved)} in {counted(len(mended.after), 'file')}"] if saved else []
+    if refused := sum(found.identity in mended.refused for found in shown):
+        remarks.append(f"dropped {counted(refused, 'fix', 'fixes')} that would change other values")
+    return verdict._replace(shown=shown, remarks=(*remarks, *verdict.remarks))
+
+
+def _save(mended: Mended) -> dict[str, str]:
+    """Why each file that could not be saved was not."""
+    failures = {}
+    for path, content in mended.after.items():
+        try:
+            with open(path, "rb") as stream:
+                on_disk = stream.read()
+            if on_disk == mended.before[path]:
+                write_file(path, content)
+            elif on_disk != content:  # through a link, it may be saved already
+                failures[path] = f"{os.path.relpath(path)} changed meanwhile, so it is not fixed"
+        except (UsageError, OSError) as error:
+            failures[path] = str(error)
+    return failures
+
+
+def preview(checker: Checker) -> tuple[bool, Verdict]:
+    """Print the diff, and say whether there is one."""
+    from cfglint.report import patch
+
+    options = checker.options
+    mended, verdict = mend(checker)
+    lines = patch.patch(mended.before, mended.after)
+    if options.output:
+        write_file(options.output, "".join(lines).encode())
+    console.show(patch.preview(lines, console.wants_colour(options.color)))
+    files = counted(len(mended.after), "file")
+    console.complain(f"--fix would mend {counted(len(mended.fixed), 'finding')} in {files}")
+    return bool(lines), verdict

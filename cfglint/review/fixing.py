@@ -1,0 +1,106 @@
+"""Applies the findings' edits in memory, pass after pass, until none is left."""
+
+from __future__ import annotations
+
+import codecs
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from cfglint.findings.diagnostic import Diagnostic, Edit
+from cfglint.review.proof import Proof, applied
+from cfglint.syntax.nodes import Source
+
+_MOST_PASSES = 10
+
+Contents = dict[str, bytes]
+
+
+class Mended(NamedTuple):
+    before: Contents
+    after: Contents
+    fixed: list[Diagnostic]
+    refused: set[tuple[str, str, str]]  # the findings whose edits were dropped
+
+
+class Fixer:
+    """`check` gives the findings to mend, with the given contents standing in for files."""
+
+    def __init__(
+        self,
+        check: Callable[[Contents], list[Diagnostic]],
+        read: Callable[[str], bytes],
+        *,
+        unsafe: bool,
+    ) -> None:
+        self._check = check
+        self._read = read
+        self._unsafe = unsafe
+        self._futile: set[tuple[str, str, str]] = set()
+
+    def run(self) -> Mended:
+        """The last call of `check` is with the contents returned."""
+        while True:
+            mended = Mended({}, {}, [], set())
+            if futile := self._settle(mended):
+                self._futile |= futile
+            else:
+                return mended
+
+    def _settle(self, mended: Mended) -> set[tuple[str, str, str]]:
+        """Returns the findings whose edits settle nothing: then all must be done without them.
+
+        One such is a number in a base that suits one preset only by breaking another.
+        """
+        standing: Counter[tuple[str, str, str]] = Counter()
+        fixed: list[Diagnostic] = []
+        for _ in range(_MOST_PASSES):
+            diagnostics = self._check(mended.after)
+            previous, standing = standing, Counter(found.identity for found in diagnostics)
+            guessed = {found.identity for found in fixed if found.edit and not found.edit.safe}
+            if futile := {name for name in guessed if standing[name] >= previous[name]}:
+                return futile
+            offered = [found for found in diagnostics if self._is_wanted(found.edit)]
+            by_file: dict[str, dict[Edit, list[Diagnostic]]] = {}
+            for found in offered:
+                if found.edit and found.identity not in self._futile:
+                    edits = by_file.setdefault(found.edit.location.path, {})
+                    edits.setdefault(found.edit, []).append(found)
+            fixed = [
+                found
+                for path, edits in by_file.items()
+                for edit in self._mend(path, list(edits), mended)
+                for found in edits[edit]
+            ]
+            if not fixed:
+                mended.refused.update(found.identity for found in offered)
+                return set()
+            mended.fixed.extend(fixed)
+        return {found.identity for found in fixed}
+
+    def _is_wanted(self, edit: Edit | None) -> bool:
+        return edit is not None and (edit.safe or self._unsafe)
+
+    def _mend(self, path: str, edits: list[Edit], mended: Mended) -> list[Edit]:
+        data = mended.after[path] if path in mended.after else self._read(path)
+        try:
+            source = Source(path, data.decode("utf-8-sig"))
+        except UnicodeDecodeError:
+            return []
+        current = [edit for edit in edits if source.text[edit.start : edit.end] == edit.replaced]
+        sound = Proof(source).sound(list(_apart(current)))
+        if sound:
+            mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+            mended.before.setdefault(path, data)
+            mended.after[path] = mark + applied(source.text, sound).encode()
+        return sound
+
+
+def _apart(edits: list[Edit]) -> Iterator[Edit]:
+    """Of edits that overlap, the later wait for the next pass."""
+    last: Edit | None = None
+    for edit in sorted(edits, key=lambda edit: (edit.start, not edit.safe, -edit.end)):
+        is_clear = last is None or (edit.start >= last.end and edit.start > last.start)
+        if is_clear and edit.text != edit.replaced:
+            last = edit
+            yield edit
