@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from cfglint.checking.registry import use_local_rules
 from cfglint.checking.workspace import Workspace
-from cfglint.project.settings import FLAGS, UsageError
+from cfglint.project.settings import FLAGS, UsageError, read_settings
 from cfglint.spelling import did_you_mean
 
 
@@ -82,6 +82,8 @@ def workspace_for(options: argparse.Namespace) -> Workspace:
 
 
 def flags_of(options: argparse.Namespace) -> dict[str, Any]:
+    if options.config and read_settings(os.path.abspath(options.config)) is None:
+        raise UsageError(f"{options.config} has no [tool.cfglint]")
     given: dict[str, Any] = {name.replace("_", "-"): value for name, value in vars(options).items()}
     flags = {name: value for name, value in given.items() if name in FLAGS and value is not None}
     if "severity" in flags:

@@ -156,7 +156,8 @@ def _report(verdict: Verdict, options: Namespace) -> None:
     if options.output:
         from cfglint.project.writing import write_file
 
-        if os.path.abspath(options.output) in files:
+        path = os.path.abspath(options.output)
+        if path in files or verdict.workspace.is_config(path):
             raise UsageError(f"--output would write a report over {options.output}")
         written = render(options.format or format_for(options.output), report)
         write_file(options.output, written.encode())

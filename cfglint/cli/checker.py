@@ -77,6 +77,8 @@ class Checker:
         return self._judge(workspace, result)
 
     def _find(self, workspace: Workspace) -> list[str]:
+        for folder in self._folders:
+            workspace.settings(folder)  # bad settings are an error even where nothing is found
         force = self.options.force_exclude
         if self.piped:
             return [p for p in self.piped if not (force and workspace.settings_of(p).excludes(p))]

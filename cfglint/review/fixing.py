@@ -52,13 +52,12 @@ class Fixer:
 
         One such is a number in a base that suits one preset only by breaking another.
         """
-        standing: Counter[tuple[str, str, str]] = Counter()
+        guessed: dict[tuple[str, str, str], int] = {}  # how many stood when one was edited
         fixed: list[Diagnostic] = []
         for _ in range(_MOST_PASSES):
             diagnostics = self._check(mended.after)
-            previous, standing = standing, Counter(found.identity for found in diagnostics)
-            guessed = {found.identity for found in fixed if found.edit and not found.edit.safe}
-            if futile := {name for name in guessed if standing[name] >= previous[name]}:
+            standing = Counter(found.identity for found in diagnostics)
+            if futile := {name for name, count in guessed.items() if standing[name] >= count}:
                 return futile
             offered = [found for found in diagnostics if self._is_wanted(found.edit)]
             by_file: dict[str, dict[Edit, list[Diagnostic]]] = {}
@@ -76,6 +75,9 @@ class Fixer:
                 mended.refused.update(found.identity for found in offered)
                 return set()
             mended.fixed.extend(fixed)
+            guessed |= {
+                f.identity: standing[f.identity] for f in fixed if f.edit and not f.edit.safe
+            }
         return {found.identity for found in fixed}
 
     def _is_wanted(self, edit: Edit | None) -> bool:

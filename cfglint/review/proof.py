@@ -132,12 +132,10 @@ class Proof:
         if before is None or after is None or after.flaws > before.flaws:
             return False
         shift = _Shift(edits)
-        edited = set()
         for start, leaf in before.leaves.items():
             touching = shift.touching(start, leaf.end)
             twin = after.leaves.get(shift.start(start))
             if touching:
-                edited.add(start)
                 is_within = start <= touching[0].start and touching[-1].end <= leaf.end
                 stays_one = twin and (twin.place, twin.end) == (leaf.place, shift.end(leaf.end))
                 if is_within and not stays_one and not all(edit.safe for edit in touching):
@@ -146,7 +144,7 @@ class Proof:
             if twin is None or (twin.content, twin.place) != (leaf.content, leaf.place):
                 return False
             owner = None if leaf.owner is None else shift.start(leaf.owner)
-            if leaf.owner not in edited and twin.owner != owner:
+            if twin.owner != owner:
                 return False
         return True
 

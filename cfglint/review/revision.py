@@ -119,10 +119,8 @@ class Revision:
     @cached_property
     def _renames(self) -> dict[str, str]:
         """Today's path to the revision's. The index is compared, so that no filter runs."""
-        listing = git(
-            self.root, "diff-index", "--cached", "-Mz", "--name-status", "--diff-filter=R",
-            self.commit,
-        )  # fmt: skip
+        only_renames = "-M", "--diff-filter=R", "--name-status", "-z"
+        listing = git(self.root, "diff-index", "--cached", *only_renames, self.commit)
         fields = _fields(listing or b"")
         return {
             _joined(self.root, new): _joined(self.folder, old)

@@ -1,0 +1,169 @@
+import os
+import re
+import tempfile
+
+import pytest
+
+from cfglint.checking.registry import all_rules
+
+BAD = "hidden_size: 768\nnum_attention_heads: 10\n"
+GOOD = "hidden_size: 768\nnum_attention_heads: 12\n"
+
+
+@pytest.fixture
+def new(scratch, repository):
+    def since_head(files, *arguments):
+        findings = scratch.lint(files, "--since", "HEAD", *arguments)
+        return [(f["rule"], f["path"], f["line"]) for f in findings]
+
+    return since_head
+
+
+def test_only_the_new_finding_is_reported(scratch, repository, new):
+    repository.commit({"old.yaml": BAD, "edited.yaml": GOOD})
+    assert new({"edited.yaml": BAD}) == [("attention-heads", "edited.yaml", 2)]
+    assert "1 finding from before HEAD not shown" in scratch.run("--since", "HEAD").out
+
+
+def test_old_findings_alone_pass(scratch, repository):
+    repository.commit({"old.yaml": BAD})
+    assert scratch.run("--since", "HEAD").status == 0
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        "# a heading\n\nseed: 1\n" + BAD,
+        "num_attention_heads: 10  # see the paper\nhidden_size: 768\n",
+        "model:\n  hidden_size: 768\n  num_attention_heads: 10\n",
+        BAD.replace("\n", "\r\n"),
+    ],
+)
+def test_moved_lines_are_not_new(scratch, repository, new, edited):
+    repository.commit({"a.yaml": BAD})
+    assert len(scratch.lint({"a.yaml": edited})) == 1
+    assert new({}) == []
+
+
+@pytest.mark.parametrize("staged", [True, False])
+@pytest.mark.parametrize("paths", [(), ("sub dir",)])
+def test_a_renamed_file_is_not_new(repository, new, staged, paths):
+    repository.commit({"sub dir/a.yaml": BAD})
+    os.rename("sub dir/a.yaml", "sub dir/é.YML")
+    if staged:
+        repository.git("add", "-A")
+    assert new({}, *paths) == []
+
+
+def test_a_renamed_file_that_is_named_is_not_new(repository, new):
+    repository.commit({"a.yaml": BAD})
+    repository.git("mv", "a.yaml", "b.yaml")
+    assert new({}, "b.yaml") == []
+
+
+def test_a_copy_of_a_faulty_file_is_new(repository, new):
+    repository.commit({"b.yaml": BAD})
+    assert new({"a.yaml": BAD}) == [("attention-heads", "a.yaml", 2)]
+
+
+def test_a_line_made_wrong_in_another_way_is_new(repository, new):
+    repository.commit({"a.yaml": BAD})
+    assert new({"a.yaml": BAD.replace("10", "11")}) == [("attention-heads", "a.yaml", 2)]
+
+
+def test_a_base_causes_a_finding_in_an_untouched_file(repository, new):
+    child = "_BASE_: ../base.yaml\nnum_attention_heads: 12\n"
+    repository.commit({"base.yaml": "lr: 0.1\nhidden_size: 768\n", "runs/child.yaml": child})
+    assert new({"base.yaml": "lr: 0.1\nhidden_size: 770\n"}) == [
+        ("attention-heads", "runs/child.yaml", 2)
+    ]
+
+
+def test_what_the_other_branch_mended_since_is_not_new(scratch, repository):
+    repository.commit({"a.yaml": BAD})
+    repository.git("branch", "topic")
+    repository.commit({"a.yaml": GOOD})
+    repository.git("checkout", "-q", "topic")
+    assert scratch.lint({}, "--since", "main") == []
+
+
+def test_from_a_subfolder_with_a_link_and_settings(scratch, repository, new, monkeypatch):
+    scratch.write({"shared/a.yaml": BAD, "sub/cfglint.toml": 'severity = {min-lr = "error"}'})
+    os.symlink("../shared/a.yaml", "sub/link.yaml")
+    repository.commit({})
+    monkeypatch.chdir("sub")
+    assert new({"sub/b.yaml": BAD}) == [("attention-heads", "b.yaml", 2)]
+
+
+@pytest.mark.parametrize("ref", ["nowhere", "--all", "HEAD:a.yaml"])
+def test_a_missing_ref_is_named_and_everything_is_checked(scratch, repository, ref):
+    repository.commit({"a.yaml": BAD})
+    run = scratch.run(f"--since={ref}")
+    assert run.status == 1
+    assert f"git cannot find `{ref}`, so every finding is reported" in run.err
+
+
+def test_outside_a_repository_everything_is_checked(scratch):
+    scratch.write({"a.yaml": BAD})
+    run = scratch.run("--since", "main")
+    assert (run.status, "outside a git repository" in run.err) == (1, True)
+
+
+def test_broken_settings_in_the_old_revision_do_not_stop_the_run(scratch, repository):
+    repository.commit({"a.yaml": BAD, "cfglint.toml": "ignor = []"})
+    scratch.write({"cfglint.toml": "ignore = []"})
+    run = scratch.run("--since", "HEAD")
+    assert (run.status, "settings at `HEAD` are unusable" in run.err) == (1, True)
+
+
+def test_nothing_is_left_behind(repository, new, tmp_path, monkeypatch):
+    repository.commit({"a.yaml": BAD})
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
+    assert new({}) == []
+    assert os.listdir(tmp_path / "temporary") == []
+    assert repository.git("status", "--porcelain") == ""
+
+
+def test_only_new_findings_are_fixed(scratch, repository):
+    repeated = "seed: 1\nseed: 1\n"
+    repository.commit({"old.yaml": repeated})
+    scratch.write({"new.yaml": repeated})
+    scratch.run("--since", "HEAD", "--fix", "--min-severity", "note")
+    assert (scratch.root / "old.yaml").read_text() == repeated
+    assert (scratch.root / "new.yaml").read_text() == "seed: 1\n"
+
+
+def test_the_manual_of_unscaled_rate_is_true(repository, new):
+    before, after = re.findall(r"(?m)^    (.+)", all_rules()["unscaled-rate"].manual)
+    repository.commit({"a.yaml": before})
+    assert new({"a.yaml": after}) == [("unscaled-rate", "a.yaml", 1)]
+
+
+RUN = "micro_batch_size: 32\ngradient_accumulation_steps: 4\nnum_replicas: 8\nlr: 0.1\n"
+LAUNCHED = RUN.replace("num_replicas: 8", "seed: 1")
+
+
+@pytest.mark.parametrize(
+    ("before", "edits", "line"),
+    [
+        (RUN, {"replicas: 8": "replicas: 16"}, 3),
+        (RUN, {"steps: 4": "steps: 2"}, 2),
+        (LAUNCHED, {"size: 32": "size: 128"}, 1),
+        (RUN, {"size: 32": "size: 48"}, None),
+        (RUN, {"size: 32": "size: 64", "0.1": "0.2"}, None),
+        (RUN, {"size: 32": "size: 64", "steps: 4": "steps: 2"}, None),
+        (RUN.replace("lr", "blr"), {"size: 32": "size: 64"}, None),
+        (LAUNCHED, {"size: 32": "size: 64", "steps: 4": "steps: auto"}, None),
+        (RUN, {"size: 32": "size: 64  # cfglint: ignore[unscaled-rate] on purpose"}, None),
+    ],
+)
+def test_a_batch_that_jumps_under_an_unchanged_rate(repository, new, before, edits, line):
+    repository.commit({"a.yaml": before})
+    for old, replacement in edits.items():
+        before = before.replace(old, replacement)
+    assert new({"a.yaml": before}) == ([("unscaled-rate", "a.yaml", line)] if line else [])
+
+
+def test_its_suppression_is_not_unused_in_a_plain_run(lint):
+    assert lint(RUN + "seed: 1  # cfglint: ignore[unscaled-rate]\n") == []
