@@ -3,27 +3,41 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from cfglint.project.project import Project
 
-_SEARCHES_BEFORE_INDEX = 100
+_SEARCHES_BEFORE_INDEX = 30
+_WORDS_ONLY = bytes(
+    byte if chr(byte).isascii() and (chr(byte).isalnum() or chr(byte) in "_-") else 32
+    for byte in range(256)
+)
 
 
 class PythonText:
     def __init__(self, project: Project) -> None:
         self.project = project
+        self._sources: dict[str, bytes] = {}
         self._mentioned: dict[str, bool] = {}
 
     @cached_property
-    def sources(self) -> dict[str, bytes]:
-        return {
-            path: self.project.read(path) for path in self.project.files if path.endswith(".py")
-        }
+    def paths(self) -> list[str]:
+        return [path for path in self.project.files if path.endswith(".py")]
 
-    def containing(self, text: str) -> list[str]:
+    @cached_property
+    def sources(self) -> dict[str, bytes]:
+        return {path: self.source(path) for path in self.paths}
+
+    def source(self, path: str) -> bytes:
+        if path not in self._sources:
+            self._sources[path] = self.project.read(path)
+        return self._sources[path]
+
+    def containing(self, text: str, among: Iterable[str] | None = None) -> list[str]:
         needle = text.encode(errors="replace")
-        return [path for path, source in self.sources.items() if needle in source]
+        paths = self.paths if among is None else among
+        return [path for path in paths if needle in self.source(path)]
 
     def mentions(self, name: str) -> bool:
         """Whether a name occurs as a whole word, so that some code may read it."""
@@ -36,7 +50,7 @@ class PythonText:
         if len(self._mentioned) > _SEARCHES_BEFORE_INDEX and re.fullmatch(rb"[\w-]+", name):
             return not spellings.isdisjoint(self._words)
         return any(
-            re.search(rb"%s(?<!\w%s)(?!\w)" % ((re.escape(spelling),) * 2), source)
+            re.search(_whole(spelling), source)
             for spelling in spellings
             for source in self.sources.values()
             if spelling in source
@@ -46,5 +60,14 @@ class PythonText:
     def _words(self) -> set[bytes]:
         found: set[bytes] = set()
         for source in self.sources.values():
-            found.update(re.findall(rb"\w+", source), re.findall(rb"--[\w-]+|\w+(?:-\w+)+", source))
+            found.update(source.translate(_WORDS_ONLY).split())
+        dashed = [word for word in found if b"-" in word]
+        found.update(part for word in dashed for part in (word.lstrip(b"-"), *word.split(b"-")))
         return found
+
+
+def _whole(word: bytes) -> bytes:
+    """The word comes first in the pattern, since `re` finds plain text quickly."""
+    edge = rb"[\w-]" if b"-" in word else rb"\w"
+    before = rb"\w" if word[:1] != b"-" else edge
+    return rb"%s(?<!%s%s)(?!%s)" % (re.escape(word), before, re.escape(word), edge)

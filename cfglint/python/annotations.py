@@ -13,9 +13,8 @@ from cfglint.dialects import data
 from cfglint.python.definitions import bounds
 from cfglint.python.lineage import Lineage, expression, listed_classes
 from cfglint.python.modules import Data, Modules, Symbol
+from cfglint.python.tolerance import Json, types_of
 from cfglint.python.trees import dotted, keywords, last_name, scalar, text_of
-
-Json = dict[str, Any]
 
 _DEEPEST = 12
 _PLAIN: dict[str, Json] = {
@@ -199,11 +198,6 @@ def _stand_in(name: str) -> Json:
     """The keys that cfglint ships for a library's class."""
     shipped = data.load("python")["stand_ins"].get(f"{name.split('.')[0]}.{name.split('.')[-1]}")
     return data.load(f"keys/{shipped}")["properties"] if shipped in data.names_in("keys") else {}
-
-
-def types_of(part: Json) -> list[str]:
-    wanted = part.get("type", [])
-    return [wanted] if isinstance(wanted, str) else wanted
 
 
 def _choices(values: list[Any]) -> Json:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from cfglint.python.annotations import Json, Schemas, either
+from cfglint.python.annotations import Schemas, either
 from cfglint.python.modules import Data, Modules, Symbol
 from cfglint.python.options import options, tree_nodes
+from cfglint.python.tolerance import Json
 
 
 def parser_schema(paths: list[str], modules: Modules) -> Json | None:

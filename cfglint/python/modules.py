@@ -119,18 +119,19 @@ class Modules:
             self._tops[name, folder] = list(self._find_tops(name, folder))
         return self._tops[name, folder]
 
+    def ours(self, name: str, folder: str) -> list[Symbol]:
+        """The project's own modules of that name, the nearest first."""
+        roots = sorted(self._import_roots.get(name, ()), key=lambda root: (-len(root), root))
+        near = [it for it in roots if is_inside(folder, it.removesuffix(os.sep + "src"))]
+        packages = [it for it in roots if _is_top_package(os.path.join(it, name))]
+        chosen = near or (packages if len(packages) == 1 else [])
+        return [found for root in chosen if (found := self._module_in(root, name, name))]
+
     def _find_tops(self, name: str, folder: str) -> Iterator[Symbol]:
         if name in sys.stdlib_module_names:
             return
         if self.is_ours(os.path.join(folder, "")):
-            roots = sorted(
-                self._import_roots.get(name, ()),
-                key=lambda root: -len(os.path.commonpath([root, folder])),
-            )
-            near = [it for it in roots if is_inside(folder, it.removesuffix(os.sep + "src"))]
-            packages = [it for it in roots if _is_top_package(os.path.join(it, name))]
-            for root in near or (packages if len(packages) == 1 else ()):
-                yield from filter(None, [self._module_in(root, name, name)])
+            yield from self.ours(name, folder)
         yield from filter(None, (self._module_in(site, name, name) for site in self.libraries))
 
     @cached_property

@@ -1,28 +1,93 @@
-"""Schemas derived from the Python that reads a config."""
+"""Schemas derived from the Python that reads a config.
+
+The readers are imported only when there is Python to read: most runs on a lone file have none.
+"""
 
 from __future__ import annotations
 
 import os
-from typing import Any
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
+from cfglint.compose.composed import Composed
+from cfglint.compose.values import Value
+from cfglint.dialects import data
 from cfglint.project.project import Project
-from cfglint.python.annotations import Schemas
-from cfglint.python.cache import Cache
-from cfglint.python.declarations import named_declaration
-from cfglint.python.modules import Modules, Symbol
-from cfglint.schema.schema import Json, SchemaError
+from cfglint.project.python_text import PythonText
+from cfglint.project.settings import Settings
+from cfglint.schema.schema import Json, Schema, SchemaError
+
+if TYPE_CHECKING:
+    from cfglint.python.annotations import Schemas
+    from cfglint.python.codebase import Codebase
+    from cfglint.python.references import Reference
+
+
+def code_schema(config: Composed, project: Project, settings: Settings) -> Schema | None:
+    """What the project's Python declares for a config, or reads from it."""
+    if "commands" in config.dialect.traits or not project.shared(PythonText).paths:
+        return None
+    from cfglint.python.derive import Derivation
+
+    code = _codebase(project, settings)
+    document = Derivation(config, code).document()
+    return (document and _schema(document, code)) or None
+
+
+def references_in(config: Composed, project: Project, settings: Settings) -> list[Reference]:
+    """The `_target_` and like keys of a config."""
+    text = project.parse(config.path).source.text
+    if not any(name in text for name in data.load("python")["references"]):
+        return []
+    from cfglint.python.references import references
+
+    return list(references(config, _codebase(project, settings)))
+
+
+def signature_schemas(
+    config: Composed, project: Project, settings: Settings
+) -> Iterator[tuple[Value, Schema]]:
+    """Each block of arguments, with the schema of the object that is called with it."""
+    for reference in references_in(config, project, settings):
+        if (document := reference.signature()) and reference.arguments:
+            yield reference.arguments, _schema(document, reference.code)
+
+
+def is_code_name(name: str) -> bool:
+    """Whether a `schema` setting names Python, and not a JSON Schema file."""
+    return bool(re.fullmatch(r".+\.py(?::[\w.]+)?|[\w.]{2,}:[\w.]+", name))
+
+
+def named_code_schema(name: str, folder: str, project: Project, settings: Settings) -> Schema:
+    """The schema of `file.py`, `file.py:Name` or `package.module:Name`, seen from a folder."""
+    code = _codebase(project, settings)
+    return _schema(_declaration(name, folder, code.schemas), code)
 
 
 def declared_schema(folder: str, name: str) -> Json:
-    """The plain schema of `file.py`, `file.py:Name` or `package.module:Name` in a source folder."""
+    """The plain schema of such a name in a source folder, with nothing of that folder in it."""
     folder = os.path.abspath(folder)
-    schemas = Schemas(Modules(Project(folder), Cache(enabled=False), None))
-    document: Json = _without_sources(_declaration(name, folder, schemas))
+    code = _codebase(Project(folder), Settings([]))
+    document: Json = _without_sources(_declaration(name, folder, code.schemas))
     return document
 
 
+def _codebase(project: Project, settings: Settings) -> Codebase:
+    from cfglint.python.codebase import codebase
+
+    return codebase(project, settings)
+
+
+def _schema(document: Json, code: Codebase) -> Schema:
+    return Schema(document, "code", document["title"], locate=code.modules.locate)
+
+
 def _declaration(name: str, folder: str, schemas: Schemas) -> Json:
-    module, _, inner = name.partition(":")
+    from cfglint.python.declarations import named_declaration
+    from cfglint.python.modules import Symbol
+
+    module, inner = (name, "") if name.endswith(".py") else name.rsplit(":", 1)
     if module.endswith(".py"):
         path = os.path.normpath(os.path.join(folder, module))
         if not schemas.modules.project.has_file(path):

@@ -1,0 +1,147 @@
+"""Finds the declaration that a block of keys belongs to, by how well the keys fit."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from cfglint.dialects import data
+from cfglint.python.application import Application
+from cfglint.python.codebase import Codebase
+from cfglint.python.modules import Symbol
+from cfglint.python.tolerance import Json
+from cfglint.syntax.nodes import Mapping
+
+_FILES_TRIED = 3
+_USERS_TRIED = 6
+_DEEPEST = 4
+
+
+class Fit(NamedTuple):
+    block: Json
+    matched: int
+    total: int
+
+    @property
+    def share(self) -> float:
+        return self.matched / max(self.total, 1)
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """Of two that hold the same keys, the smaller is the one that was meant."""
+        return self.matched, -len(self.block["properties"])
+
+
+def is_for_loader(name: str) -> bool:
+    """Whether a key speaks to the loader, and never reaches the program."""
+    return name.startswith(("_", "$", "x-")) or name in data.load("python")["loader_keys"]
+
+
+def fit(node: Mapping, block: Json, depth: int = _DEEPEST) -> Fit:
+    matched = total = 0
+    for name, (_, child) in node.entries.items():
+        part = block["properties"].get(name.replace("-", "_"))
+        if part is None and is_for_loader(name):
+            continue
+        matched, total = matched + (part is not None), total + 1
+        if part and "properties" in part and isinstance(child, Mapping) and depth:
+            inner = fit(child, part, depth - 1)
+            matched += inner.matched
+            total += inner.matched if "x-strays" in part else inner.total
+    return Fit(block, matched, total)
+
+
+class Binder:
+    def __init__(self, code: Codebase, application: Application, path: str) -> None:
+        self.code = code
+        self.application = application
+        self.path = path
+
+    def best(self, node: Mapping) -> Fit | None:
+        keys = {name.replace("-", "_") for name in node.entries if not is_for_loader(name)}
+        blocks = (*self._trees(keys), *self._classes(node, keys), *self._parsers(keys))
+        found = max((fit(node, block) for block in blocks), key=lambda it: it.rank, default=None)
+        return found if found and found.matched > 1 and found.share >= 0.5 else None
+
+    def _promising(self, kind: str, keys: set[str]) -> list[str]:
+        """The files that declare most of the keys, if there is hope of a fit."""
+        if 2 * len(keys & self.application.names(kind)) < len(keys) * (
+            0.7 if len(keys) > 15 else 1
+        ):
+            return []
+        ranked = self.application.ranked(kind, keys, self.path)
+        return [path for path, count in ranked if count >= min(len(keys), max(2, len(keys) / 10))]
+
+    def _remembered(self, key: Any, make: Any) -> Any:
+        memo = self.application.memo
+        if key not in memo:
+            memo[key] = make()
+        return memo[key]
+
+    def _trees(self, keys: set[str]) -> Iterator[Json]:
+        application = self.application
+        if application.has("tree") and 2 * len(keys & application.names("writes")) >= len(keys):
+            from cfglint.python.declarations import tree_schema
+
+            paths = [it for it in application.outlines if self._adds_to_tree(it)]
+            tree = self._remembered("tree", lambda: tree_schema(paths, self.code.modules))
+            yield from filter(None, [tree])
+
+    def _adds_to_tree(self, path: str) -> bool:
+        outline = self.application.outlines[path]
+        is_config = "tree" in outline.traits or "conf" in path[len(self.application.home) :]
+        return bool(outline.writes) and is_config
+
+    def _parsers(self, keys: set[str]) -> Iterator[Json]:
+        """The best file's options, with those of the files that hold the keys left over."""
+        if not (paths := self._promising("flags", keys)[:1]):
+            return
+        from cfglint.python.declarations import parser_schema
+
+        left = keys - set(self.application.outlines[paths[0]].flags.split())
+        while len(paths) < _USERS_TRIED and (
+            more := self.application.ranked("flags", left, paths[0])
+        ):
+            paths.append(more[0][0])
+            left -= set(self.application.outlines[paths[-1]].flags.split())
+        parser = self._remembered(tuple(paths), lambda: parser_schema(paths, self.code.modules))
+        yield from filter(None, [parser])
+
+    def _classes(self, node: Mapping, keys: set[str]) -> list[Json]:
+        paths = self._promising("fields", keys)[:_FILES_TRIED]
+        found = [
+            block
+            for path in paths
+            for symbol in self._defined_in(path)
+            if not keys.isdisjoint(symbol.data["fields"])
+            and (block := self.code.schemas.of_class(symbol))
+        ]
+        best = max((fit(node, block) for block in found), key=lambda it: it.rank, default=None)
+        if best and best.share < 1:
+            name = best.block["title"]
+            found += self._remembered(("users", name), lambda: list(self._built_on(name)))
+        return found
+
+    def _defined_in(self, path: str) -> Iterator[Symbol]:
+        for name, found in self.code.modules.contents(path)["names"].items():
+            if found["kind"] == "class":
+                yield Symbol(name, path, found)
+
+    def _built_on(self, name: str, hops: int = 2) -> Iterator[Json]:
+        """The classes that derive from one, and the groups of classes that one parser fills."""
+        from cfglint.python.options import options
+
+        schemas, modules = self.code.schemas, self.code.modules
+        heir = rb"class \w+\((?:\*|[^)]*\b%s\b)" % name.encode()
+        parser = "|".join(data.load("python")["class_parsers"]).encode()
+        sources = {it: self.code.text.source(it) for it in self.application.containing(name)}
+        for path in [it for it in sources if re.search(heir, sources[it])][:_USERS_TRIED]:
+            for symbol in self._defined_in(path):
+                bases = [base.rpartition(".")[2] for base in symbol.data["bases"]]
+                if name in bases or any(base[0] == "*" for base in bases if base):
+                    yield from filter(None, [schemas.of_class(symbol)])
+                    yield from self._built_on(symbol.name, hops - 1) if hops > 1 else ()
+        for path in [it for it in sources if re.search(parser, sources[it])][:_USERS_TRIED]:
+            for group in (modules.extract(path, options) or {}).get("groups", ()):
+                yield from filter(None, [schemas.of_group(group["value"], [path, group["line"]])])

@@ -1,0 +1,111 @@
+"""A project's Python, and which part of it a config belongs to."""
+
+from __future__ import annotations
+
+import os
+import re
+from bisect import bisect_left
+from collections.abc import Set
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from cfglint.project.project import Project
+from cfglint.project.python_text import PythonText
+from cfglint.project.settings import Settings
+from cfglint.project.walk import ancestors, is_inside
+from cfglint.python.application import Application
+from cfglint.python.cache import Cache
+from cfglint.python.modules import Modules
+from cfglint.python.outline import Outline, Outlines
+
+if TYPE_CHECKING:
+    from cfglint.python.annotations import Schemas
+
+_TEST = re.compile(r"[\\/](?:tests?[\\/]|test_[^\\/]*$|conftest\.py$)")
+_KNOWN_SHARE = 0.5
+
+
+def codebase(project: Project, settings: Settings) -> Codebase:
+    made = project.shared(_codebases)
+    key = settings.path("python"), not settings.get("no-cache")
+    if key not in made:
+        made[key] = Codebase(project, key[0], Cache(enabled=key[1]))
+    return made[key]
+
+
+def _codebases(project: Project) -> dict[tuple[str | None, bool], Codebase]:
+    return {}
+
+
+class Codebase:
+    def __init__(self, project: Project, python: str | None, cache: Cache) -> None:
+        self.project = project
+        self.modules = Modules(project, cache, python)
+        self.text = project.shared(PythonText)
+        self._outlines = Outlines(project, cache)
+        self._imported: dict[str, dict[str, list[Any]]] = {}
+        self._own: dict[str, Application] = {}
+        self._whole: dict[str, Application] = {}
+
+    @cached_property
+    def schemas(self) -> Schemas:
+        from cfglint.python.annotations import Schemas
+
+        return Schemas(self.modules)
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Tests are left out: they use configs, but are not what configs are written for."""
+        start = len(self.project.root.rstrip(os.sep))
+        return [path for path in self.text.paths if not _TEST.search(path, start)]
+
+    def application(self, folder: str, keys: Set[str]) -> Application:
+        """The nearest folder whose Python knows half of the keys, with the packages it imports.
+
+        A repository may hold many programs with like options, and each config serves one.
+        """
+        home = self.project.root
+        for above in ancestors(folder):
+            if not is_inside(above, self.project.root) or above == self.project.root:
+                break
+            if above not in self._own:
+                self._own[above] = Application(above, self._outlines_in(above), self.text)
+            if len(keys & self._own[above].known) >= _KNOWN_SHARE * len(keys) > 0:
+                home = above
+                break
+        if home not in self._whole:
+            self._whole[home] = Application(home, self._with_imports(home), self.text)
+        return self._whole[home]
+
+    def submodules_imported(self, library: str) -> dict[str, list[Any]]:
+        """The modules just below a library that the project imports, each with a place."""
+        if library not in self._imported:
+            found = self._imported[library] = {}
+            pattern = rb" %s\.(\w+)" % re.escape(library.encode())
+            for path in self.text.containing(f" {library}."):
+                source = self.text.source(path)
+                for match in re.finditer(pattern, source):
+                    if match[1].decode() not in found:
+                        found[match[1].decode()] = [path, source.count(b"\n", 0, match.start()) + 1]
+        return self._imported[library]
+
+    def _outlines_in(self, place: str) -> dict[str, Outline]:
+        """Those of a folder's files, or of the module that is called so."""
+        paths, prefix = self.paths, os.path.join(place, "")
+        inside = paths[bisect_left(paths, prefix) : bisect_left(paths, prefix + "\U0010ffff")]
+        return self._outlines.of(inside, place)
+
+    def _with_imports(self, home: str) -> dict[str, Outline]:
+        found = self._outlines_in(home)
+        seen: set[str] = set()
+        while home != self.project.root and (
+            names := {name for it in found.values() for name in it.imports.split()} - seen
+        ):
+            seen |= names
+            for path in (it.path for name in sorted(names) for it in self.modules.ours(name, home)):
+                place = path.removesuffix(os.sep + "__init__.py")
+                if place.endswith(".py"):
+                    found |= self._outlines.of([place], place)
+                elif not is_inside(place, home):
+                    found |= self._outlines_in(place)
+        return found

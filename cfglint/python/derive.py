@@ -1,0 +1,121 @@
+"""Puts together what the project's Python says of one config."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from cfglint.compose.composed import Composed
+from cfglint.compose.values import Value
+from cfglint.python.application import Application
+from cfglint.python.binding import Binder, Fit, is_for_loader
+from cfglint.python.codebase import Codebase
+from cfglint.python.reading import Reading
+from cfglint.python.scripts import Launch, launches
+from cfglint.python.tailoring import Tailor
+from cfglint.python.tolerance import Json
+from cfglint.syntax.nodes import Mapping, Node
+
+_FEWEST_IN_SECTION = 4
+_KNOWN_SHARE = 0.3
+
+
+def key_names(root: Node) -> set[str]:
+    """The names of the keys at any depth, as Python would spell them."""
+    names: set[str] = set()
+    blocks, seen = [root], {id(root)}
+    for block in blocks:
+        for name, (_, child) in block.entries.items() if isinstance(block, Mapping) else ():
+            if not is_for_loader(name):
+                names.add(name.lstrip("-").replace("-", "_"))
+                if isinstance(child, Mapping) and id(child) not in seen:
+                    seen.add(id(child))
+                    blocks.append(child)
+    return names
+
+
+class Derivation:
+    def __init__(self, config: Composed, code: Codebase) -> None:
+        self.config = config
+        self.code = code
+        keys = key_names(config.root.node)
+        self.application: Application = code.application(os.path.dirname(config.path), keys)
+        self.share = len(keys & self.application.known) / max(len(keys), 1)
+        self.binder = Binder(code, self.application, config.path)
+
+    def document(self) -> Json | None:
+        root = self.config.root
+        if not isinstance(root.node, Mapping) or self.share < _KNOWN_SHARE:
+            return None
+        fit = self.binder.best(root.node)
+        if fit and (self._is_sure(fit) or "x-strays" in fit.block):
+            document = Tailor(self.application, fit.block, sure=self._is_sure(fit)).block(
+                root, fit.block
+            )
+            is_whole = document.get("x-strays") != "typos"
+        else:
+            document, is_whole = self._from_reads(root, fit), False
+        self._withdraw(document)
+        return document | {"x-binding": "declared" if is_whole else "partial"}
+
+    def _is_sure(self, fit: Fit) -> bool:
+        if fit.block["x-family"] == "yacs":
+            return True  # upper-case paths do not match by chance
+        stem = os.path.splitext(os.path.basename(self.config.path))[0]
+        if stem in self.application.names("configs") and fit.share >= 0.65:
+            return True
+        return fit.matched >= 4 and fit.share >= 0.75
+
+    def _from_reads(self, root: Value, weak: Fit | None) -> Json:
+        source = self.code.project.parse(self.config.path).source
+        found = launches(root, source, self.code, self.application)
+        scripts = [launch.script for launch in found]
+        document = Reading(self.application, self.config.path, self.share, scripts).block(
+            root, is_top=True
+        )
+        if weak and "x-strays" not in document:
+            loose = Tailor(self.application, weak.block, sure=False).block(root, weak.block)
+            sections = {k: v for k, v in document["properties"].items() if "x-strays" in v}
+            document = loose | {"properties": loose["properties"] | sections}
+        for section in root.children:
+            document["properties"] |= self._section(section, document)
+        _require(document, found)
+        return document
+
+    def _section(self, value: Value, document: Json) -> Json:
+        """A block that a class of its own declares."""
+        node = value.node
+        if not isinstance(node, Mapping) or len(node.entries) < _FEWEST_IN_SECTION:
+            return {}
+        if any(name[0] in "_-" for name in node.entries if name) or "class_path" in node.entries:
+            return {}
+        fit = self.binder.best(node) if value.name in document["properties"] else None
+        if fit is None or fit.matched < _FEWEST_IN_SECTION or fit.share < 0.8:
+            return {}
+        block = Tailor(self.application, fit.block, sure=True).block(value, fit.block)
+        return {value.name: block | {"required": []}}
+
+    def _withdraw(self, document: Json) -> None:
+        """A key that the code refuses whenever it is set is no longer one of its keys."""
+        for value in self.config.root.children:
+            if value.name in self.application.names("withdrawn") and value.known and value.data:
+                pattern = rf"""if [\w.]+(?:\(["'])?\b{re.escape(value.name)}\b.*:\s+raise"""
+                document["properties"].pop(value.name, None)
+                document.setdefault("x-strays", "ignored")
+                document.setdefault("x-removed", {})[value.name] = {
+                    "x-source": self.application.search(value.name, pattern),
+                    "description": "the code raises an error when it is set",
+                }
+
+
+def _require(document: Json, found: list[Launch]) -> None:
+    """A key is required if every script that takes the config reads it."""
+    for key, place in found[0].missing.items() if found else ():
+        if all(key in launch.missing for launch in found):
+            *above, name = key.split(".")
+            block = document
+            for step in above:
+                properties = block.setdefault("properties", {})
+                block = properties[step] = dict(properties.get(step, {}))
+            block["properties"] = block.get("properties", {}) | {name: {"x-source": place}}
+            block["required"] = [*block.get("required", ()), name]

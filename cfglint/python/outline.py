@@ -1,0 +1,110 @@
+"""What a glance at a file's text shows. It picks the few modules that are worth parsing."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from cfglint.dialects import data
+from cfglint.project.project import Project
+from cfglint.python.cache import Cache
+
+# Each pattern starts with plain text, which `re` finds many times faster than a choice of texts.
+_HOLDERS = ("cfg", "onf", "arg", "opt", "param", "hp", "etting", "FLAGS", "CFG", "_C")
+_ASSIGNED = r"( =[^=])?"
+_ATTRIBUTES = [rf"{holder}\w*((?:\.\w+)+){_ASSIGNED}" for holder in _HOLDERS]
+_SUBSCRIPTS = rf"""\[["']([\w-]+)["']\]{_ASSIGNED}"""
+_LOOKUPS = (
+    r"""\.get\(\s*["']([\w.-]+)["']""",
+    r"""\.pop\(\s*["']([\w.-]+)["']""",
+    r"""etattr\(\s*[\w.]+,\s*["'](\w+)["']""",
+)
+_FLAGS = r"""add_argument\(\s*(?:["']-\w+["'],\s*)?["']-*([\w.-]+)|dest=["'](\w+)"""
+_REFUSAL = r"""if (?:self\.)?\w+\.(?:get\(["'])?(\w+)(?:["']\))?:\s+raise \w+\(\s*f?["']([^"\n]*)"""
+_WITHDRAWN = r"(?i)no longer|deprecat|been removed"
+_SETTLED_NS = 2 * 10**9  # a file changed more lately could change again with the same stamp
+
+
+class Outline(NamedTuple):
+    """Each field is names joined by spaces, which is quick to store and to load."""
+
+    fields: str  # annotated in classes
+    flags: str
+    reads: str
+    writes: str
+    imports: str
+    configs: str  # the stems of the config files that it names
+    traits: str
+    withdrawn: str  # keys that are only read in order to refuse them
+
+
+def outline(source: bytes) -> Outline:
+    text = source.decode("latin-1")
+    reads, writes = set(), set(re.findall(r"""\.setdefault\(\s*["'](\w+)""", text))
+    for pattern in (*_ATTRIBUTES, _SUBSCRIPTS):
+        for chain, assigned in set(re.findall(pattern, text)):
+            *owners, last = chain.split(".")
+            reads.update(owners)
+            (writes if assigned else reads).add(last)
+    for pattern in _LOOKUPS:
+        reads.update(name for path in re.findall(pattern, text) for name in path.split("."))
+    flags = re.findall(_FLAGS, text) if "add_argument" in text else ()
+    refusals = re.findall(_REFUSAL, text) if "raise" in text else ()
+    files = (text[max(0, it.start() - 80) : it.start()] for it in re.finditer(r"\.ya?ml\b", text))
+    traits = data.load("python")["traits"]
+    return Outline(
+        fields=_joined(
+            re.findall(r"\n  +(\w+) ?: [^\n]*[^,\n]$", text, re.M) if "class " in text else ()
+        ),
+        flags=_joined((flag or dest).replace("-", "_") for flag, dest in flags),
+        reads=_joined(reads),
+        writes=_joined(writes),
+        imports=_joined(re.findall(r"\n *(?:from|import) (\w+)", "\n" + text)),
+        configs=_joined(
+            [re.split(r"[^\w.-]", before)[-1] for before in files]
+            + re.findall(r"""config_name=["']([\w-]+)["']""", text)
+        ),
+        traits=_joined(name for name, marks in traits.items() if any(it in text for it in marks)),
+        withdrawn=_joined(name for name, why in refusals if re.search(_WITHDRAWN, why)),
+    )
+
+
+def _joined(names: Iterable[str]) -> str:
+    return " ".join(sorted(set(names) - {""}))
+
+
+class Outlines:
+    """They are stored by folder and checked by each file's stamp, so a warm run reads no source."""
+
+    def __init__(self, project: Project, cache: Cache) -> None:
+        self.project = project
+        self.cache = cache
+        self._known: dict[str, Outline] = {}
+
+    def of(self, paths: list[str], folder: str) -> dict[str, Outline]:
+        """The outlines of all the files of a folder."""
+        if wanted := [path for path in paths if path not in self._known]:
+            stored = self.cache.get(f"outlines:{folder}") or {}
+            entries = {path: stored[path] for path in paths if path in stored}
+            for path in wanted:
+                stamp = self._stamp(path)
+                if stamp and path in stored and stored[path][0] == stamp:
+                    self._known[path] = Outline(*stored[path][1])
+                else:
+                    self._known[path] = outline(self.project.read(path))
+                    entries |= {path: [stamp, self._known[path]]} if stamp else {}
+            if entries != stored:
+                self.cache.put(f"outlines:{folder}", entries)
+        return {path: self._known[path] for path in paths}
+
+    def _stamp(self, path: str) -> list[int] | None:
+        with suppress(OSError):
+            status = os.stat(path)
+            is_settled = time.time_ns() - status.st_mtime_ns > _SETTLED_NS
+            if is_settled and path not in self.project.unsaved:
+                return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+        return None

@@ -1,0 +1,124 @@
+"""The schema of a config that nothing declares: the keys that the code reads."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from cfglint.compose.values import Value
+from cfglint.dialects import data
+from cfglint.python.application import Application
+from cfglint.python.binding import is_for_loader
+from cfglint.python.bystanders import Bystanders
+from cfglint.python.tolerance import Json
+from cfglint.spelling import normal
+from cfglint.syntax.nodes import Mapping
+
+_FEWEST_READ = 5
+_READ_SHARE = 0.8
+
+
+class Reading:
+    """`share` is how much of the whole config the code knows; `scripts` are those that load it."""
+
+    def __init__(self, application: Application, path: str, share: float, scripts: list[str]):
+        self.application = application
+        self.path = path
+        self.share = share
+        self.scripts = scripts
+        self.bystanders = application.text.project.shared(Bystanders)
+
+    def block(self, value: Value, *, is_top: bool = False) -> Json:
+        """Every key is listed but those that surely nothing reads."""
+        children = [child for child in value.children if not is_for_loader(child.name)]
+        properties: Json = {child.name: {} for child in value.children}
+        block: Json = {"properties": properties, "title": "the keys that the code reads"}
+        if not properties.keys().isdisjoint(data.load("python")["references"]):
+            # These are arguments, for a signature to judge; what is nested may be plain data.
+            target = next(filter(None, map(value.child, data.load("python")["references"])))
+            if (target.text or "").partition(".")[0] not in self._own_packages:
+                return block
+            children = [child for child in children if child.is_mapping]
+            read = []
+        else:
+            read = [it.name for it in children if self._is_taken(it.name)]
+        for child in children:
+            if isinstance(child.node, Mapping):
+                properties[child.name] = self.block(child)
+        others = [it for it in children if it.name not in read and self._is_written_here(it)]
+        for child in others if read else ():
+            meant = self._meant(child, read, len(children))
+            if (meant or self._is_read_whole(value, read, children)) and self._is_unread(
+                child, is_top
+            ):
+                del properties[child.name]
+                block |= {"x-strays": "ignored", "x-source": self._place(meant or read[0], read)}
+                properties |= {meant: {"x-source": block["x-source"]}} if meant else {}
+        return block
+
+    @property
+    def _own_packages(self) -> set[str]:
+        memo = self.application.memo
+        if "packages" not in memo:
+            start = len(self.application.text.project.root)
+            paths = (path[start:-3] for path in self.application.outlines)
+            memo["packages"] = {name for path in paths for name in re.split(r"[\\/]", path)}
+        return memo["packages"]  # type: ignore[no-any-return]
+
+    def _is_taken(self, name: str) -> bool:
+        taken = self.application.taken
+        return name in taken or name.lstrip("-").replace("-", "_") in taken
+
+    def _is_written_here(self, value: Value) -> bool:
+        return value.key is not None and value.key.source.path == self.path
+
+    def _meant(self, stray: Value, read: list[str], siblings: int) -> str | None:
+        """A key one slip away that is read in the same file as the stray's siblings."""
+        if 2 * len(read) < siblings - 1:
+            return None
+        for name in self.application.near_misses(stray.name.lstrip("-").replace("-", "_")):
+            readers = set(self.application.files("reads", name))
+            beside = sum(not readers.isdisjoint(self.application.files("reads", it)) for it in read)
+            if normal(name) not in map(normal, read) and beside >= max(2, len(read) / 2):
+                return "--" + name.replace("_", "-") if stray.name.startswith("--") else name
+        return None
+
+    def _is_read_whole(self, block: Value, read: list[str], children: list[Value]) -> bool:
+        """Whether the code takes this block's keys one by one, rather than handing it on."""
+        if self.share < _READ_SHARE or len(read) < max(_FEWEST_READ, _READ_SHARE * len(children)):
+            return False
+        name = re.escape(block.name) + r"\w*" if block.parent else "(?:cfg|config|conf|hparams)"
+        handed_on = rf"""\*\*[\w.(\["']*\b{name}["'\])]*[,)\s]"""
+        return not block.parent or not self.application.search(block.name, handed_on)
+
+    def _is_unread(self, stray: Value, is_top: bool) -> bool:
+        text, name = self.application.text, stray.name
+        if not re.fullmatch(r"[A-Za-z-][\w:-]+", name):
+            return False
+        if is_top and self._scripts_read_by_name():
+            is_used = self.application.use(name).is_touched
+        else:
+            is_used = text.mentions(name) or text.mentions(name.lower())
+        return not (
+            is_used
+            or self.bystanders.use(stray)
+            or self.bystanders.scripts_mention(name)
+            or self.application.may_build(name)
+        )
+
+    def _scripts_read_by_name(self) -> bool:
+        """Then a parameter that happens to have a key's name does not read it."""
+        unpacked = (
+            rb"\*\*(?:self\.)?_?(?:cfg|conf|config)\s*[,)]|instantiate\((?:cfg|config)\s*[,)]"
+        )
+        sources = map(self.application.text.source, self.scripts)
+        return bool(self.scripts) and not any(re.search(unpacked, it) for it in sources)
+
+    def _place(self, name: str, read: list[str]) -> list[Any]:
+        """Where the file that reads most of the block reads one of its keys."""
+        name = name.lstrip("-").replace("-", "_")
+        ranked = self.application.ranked("reads", [*read, *[name] * len(read)], self.path)
+        path = ranked[0][0] if ranked else next(iter(self.application.outlines))
+        source = self.application.text.source(path)
+        match = re.search(rb"""[."']%s\b""" % re.escape(name.encode()), source)
+        return [path, source.count(b"\n", 0, match.start() if match else 0) + 1]

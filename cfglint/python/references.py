@@ -1,0 +1,119 @@
+"""Blocks that name a Python object and give its arguments."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from cfglint.compose.composed import Composed
+from cfglint.compose.values import Value
+from cfglint.dialects import data
+from cfglint.python.application import Application
+from cfglint.python.codebase import Codebase
+from cfglint.python.derive import key_names
+from cfglint.python.modules import Foreign, Found, Symbol
+from cfglint.python.tailoring import Tailor
+from cfglint.python.tolerance import Json
+
+_TAKES_A_BLOCK = re.compile(r"cfg|conf|params|args|opts?$|options")
+
+
+def references(config: Composed, code: Codebase) -> Iterator[Reference]:
+    """Those that the config's own file has a part in."""
+    kinds = data.load("python")["references"]
+    for value in config.root.walk():
+        if value.name in kinds and value.parent and value.parent.is_mapping and value.text:
+            reference = Reference(value, value.parent, config, code)
+            if any(map(reference.is_written_here, value.parent.children)):
+                yield reference
+
+
+class Reference:
+    def __init__(self, value: Value, block: Value, config: Composed, code: Codebase) -> None:
+        self.value = value
+        self.block = block
+        self.config = config
+        self.code = code
+        self.folder = os.path.dirname(config.path)
+        self.name = value.text or ""
+        self.kind: Json = data.load("python")["references"][value.name]
+
+    def is_written_here(self, value: Value) -> bool:
+        return value.key is not None and value.key.source.path == self.config.path
+
+    @cached_property
+    def found(self) -> Found:
+        names = self.name.split(".")
+        if len(names) < 2 or not all(map(str.isidentifier, names)):
+            return Foreign(self.name)
+        return self.code.modules.imported(self.name, self.folder)
+
+    @cached_property
+    def application(self) -> Application:
+        keys = key_names(self.config.root.node)
+        return self.code.application(self.folder, keys)
+
+    @property
+    def arguments(self) -> Value | None:
+        inner = self.kind.get("arguments")
+        return self.block.child(inner) if inner else self.block
+
+    def signature(self) -> Json | None:
+        """The schema of the arguments, if the object is known to be called with them."""
+        arguments = self.arguments
+        if not isinstance(self.found, Symbol) or arguments is None or not arguments.is_mapping:
+            return None
+        declared = self.code.schemas.of_call(self.found)
+        if declared is None:
+            return None
+        takes = declared["properties"]
+        given = {child.name for child in arguments.children if child.name[:1] != "_"}
+        # Some programs pass the whole block as one argument, and not key by key.
+        if 2 * len(given - takes.keys()) > len(given) + 1 or any(
+            _TAKES_A_BLOCK.search(name) and name not in given
+            for name in declared.get("required", ())
+        ):
+            return None
+        document = _Arguments(self, declared).block(arguments, declared)
+        return document | {"title": self.name}
+
+    def has_no_caller(self) -> bool:
+        """Whether this is an argument of another object, and so is built from its keys alone."""
+        outer = self.block.parent
+        if not self.kind.get("builds_nested") or not outer or not outer.child(self.value.name):
+            return False
+        above: Value | None = self.block
+        while above:
+            if any(above.child(name) for name in self.kind["defers"]):
+                return False
+            above = above.parent
+        return not any(map(self.code.text.mentions, self.kind["defers"]))
+
+
+class _Arguments(Tailor):
+    def __init__(self, reference: Reference, declared: Json) -> None:
+        super().__init__(reference.application, declared, sure=True)
+        self.reference = reference
+
+    def fitted(self, value: Value, part: Json, family: str = "") -> Json:
+        is_built = any(value.child(name) for name in data.load("python")["references"])
+        return {} if is_built else super().fitted(value, part, family)
+
+    def excuses(self, stray: Value, block: Json) -> bool:
+        """A call takes no other key, but the program may remove one first."""
+        if stray.name.startswith("_") or not self.reference.is_written_here(stray):
+            return True
+        if stray.parent is not self.reference.arguments or "x-strays" in self.declared:
+            return super().excuses(stray, block)
+        name, owner = re.escape(stray.name), re.escape(self.reference.block.name)
+        removed = (
+            rf"""(?:pop\(\s*|del [\w.]+\[?|{owner}\w*["'\]]*(?:\.get\(|\[|\.)|!= )["']?{name}\b"""
+        )
+        return stray.name == "defaults" or bool(self.application.search(stray.name, removed))
+
+    def demanded(self, value: Value, required: list[str]) -> list[str]:
+        is_top = value is self.reference.arguments
+        is_lacking = any(value.child(name) is None for name in required)
+        return required if is_top and is_lacking and self.reference.has_no_caller() else []

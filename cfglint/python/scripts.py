@@ -1,0 +1,73 @@
+"""The scripts that a config is launched with, and the keys that they cannot run without."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Any, NamedTuple
+
+from cfglint.compose.values import Value
+from cfglint.python.application import Application
+from cfglint.python.codebase import Codebase
+from cfglint.syntax.nodes import Source
+
+_FEWEST_READS = 4
+_PRESENT_SHARE = 0.8
+_MOST_SCRIPTS = 4
+
+
+class Launch(NamedTuple):
+    script: str
+    missing: dict[str, list[Any]]  # dotted keys, with the place that reads each
+
+
+def launches(root: Value, source: Source, code: Codebase, application: Application) -> list[Launch]:
+    """Of the scripts that name the config or that its comments launch, those that fit it."""
+    stem = os.path.splitext(os.path.basename(source.path))[0]
+    lines = _launch_lines(source.text, stem)
+    scripts = _scripts_in(lines, application) or application.files("configs", stem)
+    if not scripts or len(scripts) > _MOST_SCRIPTS:
+        return []
+    from cfglint.python.demands import demands
+
+    found = []
+    for script in scripts:
+        for reads in code.modules.extract(script, demands) or ():
+            absent = {key: [script, line] for key, line in reads.items() if _lacks(root, key)}
+            present = sum(root.get(key) is not None for key in reads)
+            if present >= max(_FEWEST_READS, _PRESENT_SHARE * (present + len(absent))):
+                given = application.names("writes") | set(re.findall(r"(\w+)=", " ".join(lines)))
+                missing = {k: v for k, v in absent.items() if k.rpartition(".")[2] not in given}
+                found.append(Launch(script, missing))
+    return found
+
+
+def _lacks(root: Value, key: str) -> bool:
+    """Whether the last step of a path is the one that fails."""
+    above, _, name = key.rpartition(".")
+    block = root.get(above) if above else root
+    return block is not None and block.is_mapping and block.child(name) is None
+
+
+def _launch_lines(text: str, stem: str) -> list[str]:
+    comments = re.findall(r"(?m)^#(.*)", re.sub(r"\\\r?\n#", " ", text))
+    return [line for line in comments if "--c" in line or (stem in line and "python" in line)]
+
+
+def _scripts_in(lines: list[str], application: Application) -> list[str]:
+    if not lines:
+        return []
+    if "stems" not in application.memo:
+        stems = application.memo["stems"] = {}
+        for path in application.outlines:
+            stems.setdefault(os.path.basename(path)[:-3], []).append(path)
+    found = []
+    for line in lines:
+        # The script is the last word before the flag that gives the config.
+        for word in reversed(re.findall(r"[\w./-]+", line.partition("--c")[0])):
+            tail = os.sep + os.path.normpath(word.removesuffix(".py")) + ".py"
+            paths = application.memo["stems"].get(os.path.basename(tail)[:-3], ())
+            if paths := [path for path in paths if path.endswith(tail)]:
+                found.append(min(paths, key=len))
+                break
+    return list(dict.fromkeys(found))

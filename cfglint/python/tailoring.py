@@ -1,0 +1,167 @@
+"""Fits a declaration's schema to one config, so that it rejects only what does harm."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from cfglint.compose.values import Value
+from cfglint.python.application import Application
+from cfglint.python.binding import is_for_loader
+from cfglint.python.bystanders import Bystanders
+from cfglint.python.tolerance import Json, tolerated, types_of
+from cfglint.syntax.nodes import Mapping, Scalar, Sequence
+from cfglint.syntax.scalars import is_unread_exponent
+
+_CONFIG_LIKE = re.compile(r"(?i)cfg|conf|arg|opt|param|setting|^hp|^c$")
+_KEPT = ("x-source", "default")
+
+
+class Tailor:
+    """`sure` says that the config is known to belong to the declaration."""
+
+    def __init__(self, application: Application, declared: Json, *, sure: bool) -> None:
+        self.application = application
+        self.declared = declared
+        self.sure = sure
+        self.bystanders = application.text.project.shared(Bystanders)
+
+    def fitted(self, value: Value, part: Json, family: str = "") -> Json:
+        node = value.node
+        if isinstance(node, Mapping) and "properties" in part:
+            return self.block(value, part)
+        if not part.get("type"):
+            return part
+        if not self.sure or tolerated(value, part, family) or self._is_handled(value, part, family):
+            is_plain = isinstance(node, Scalar) and _plainly_fits(value, part)
+            return part if is_plain else {name: part[name] for name in _KEPT if name in part}
+        if isinstance(node, Sequence) and "items" in part:
+            items = part["items"]
+            for item in value.children:
+                items = self.fitted(item, items, family)
+            return part | {"items": items}
+        return part | {"x-converts": self._converts(value, family)}
+
+    def block(self, value: Value, part: Json) -> Json:
+        block: Json = part | {"properties": dict(part["properties"])}
+        properties, family = block["properties"], part.get("x-family", "")
+        if not self.sure or (family == "yacs" and self._has_open_tree):
+            block.pop("additionalProperties", None)
+            block["x-strays"] = "typos"
+        elif "additionalProperties" not in block:
+            block.setdefault("x-strays", "ignored")
+        for child in value.children:
+            name = child.name.replace("-", "_")
+            spelling = child.name if child.name in properties else name
+            if spelling in properties and (spelling == child.name or self._takes_dashes(family)):
+                fitted = self.fitted(child, properties[spelling], family)
+                properties[spelling] = properties[child.name] = fitted
+            elif self.excuses(child, block):
+                properties[child.name] = {}
+        if required := block.pop("required", None):
+            block["required"] = self.demanded(value, required)
+        return block
+
+    def excuses(self, stray: Value, block: Json) -> bool:
+        """Whether a key that is not declared may be used all the same."""
+        name = stray.name.replace("-", "_")
+        if is_for_loader(stray.name) or self.bystanders.use(stray):
+            return True
+        if block.get("x-family") == "yacs" and "additionalProperties" in block:
+            return "." in name
+        application = self.application
+        if name in block["properties"]:  # only its dashes are wrong
+            return bool(application.use(stray.name).quoted_in)
+        if "." in name or any(key.startswith(name + ".") for key in block["properties"]):
+            return True  # a path, for a loader that nests or flattens keys
+        use = application.use(name)
+        owner = stray.parent.name if stray.parent else ""
+        is_top = block["x-source"] == self.declared["x-source"]
+        if block.get("x-strays") == "typos" or (is_top and name not in self._declared_below):
+            if use.is_touched or name in application.taken:
+                return True
+        elif (
+            use.is_looked_up
+            or owner in use.owners
+            or block["x-source"][0] in use.quoted_in
+            or (is_top and any(map(_CONFIG_LIKE.search, use.owners - self._declared_below)))
+        ):
+            return True
+        if block.get("x-family") == "argparse" and self._abbreviates(name, block):
+            return True
+        return application.may_build(name)
+
+    def demanded(self, value: Value, required: list[str]) -> list[str]:
+        """The required keys that nothing but the config can supply."""
+        missing = [name for name in required if value.child(name) is None]
+        is_fragment = 3 * len(missing) > len(required)
+        if not self.sure or is_fragment or self.application.has("overrides"):
+            return []
+        supplied = self.application.names("writes") | self.application.names("flags")
+        return [
+            name
+            for name in required
+            if name not in missing
+            or not (
+                name in supplied
+                or self.application.search(f"{name}=", rf"\b{name}=(?![\w.]*\b{name}\b)")
+            )
+        ]
+
+    def _abbreviates(self, name: str, block: Json) -> bool:
+        """Where keys are turned into flags, argparse takes the start of one."""
+        is_as_flags = not self.application.has("set_defaults")
+        return is_as_flags and sum(key.startswith(name) for key in block["properties"]) == 1
+
+    def _takes_dashes(self, family: str) -> bool:
+        if family == "argparse" and not self.application.has("set_defaults"):
+            return True
+        return bool(self.application.search("replace(", r"""replace\(\s*["']-["'],\s*["']_["']"""))
+
+    def _is_handled(self, value: Value, part: Json, family: str) -> bool:
+        """Whether the code knows of text that an unenforced annotation does not allow."""
+        text = value.text
+        if text is None or value.number is not None or _plainly_fits(value, part):
+            return False
+        if family in ("pydantic", "yacs"):
+            return False
+        name, text = re.escape(value.name), re.escape(text)
+        pattern = rf"""{name}\b.{{0,40}}(?:["']{text}["']|, str\b|\.split\()|eval\(.*\b{name}\b"""
+        return bool(self.application.search(value.name, pattern))
+
+    def _converts(self, value: Value, family: str) -> bool:
+        """False only if text that spells a number surely reaches the program as text."""
+        application, node = self.application, value.node
+        if not isinstance(node, Scalar) or not is_unread_exponent(node):
+            return True
+        if family == "argparse":
+            unconverted = application.has("namespace") and not application.has("set_defaults")
+        else:
+            unconverted = family in ("dataclass", "signature")
+        if not unconverted or not application.has("pyyaml") or application.has("converts"):
+            return True
+        name = re.escape(value.name.replace("-", "_"))
+        return bool(application.search("float(", rf"float\([^\n]*\b{name}\b"))
+
+    @cached_property
+    def _has_open_tree(self) -> bool:
+        return bool(self.application.search("set_new_allowed", r"set_new_allowed\(True"))
+
+    @cached_property
+    def _declared_below(self) -> set[str]:
+        """The keys of the declaration's inner blocks, and those blocks' names."""
+        names: set[str] = set()
+        blocks, seen = [self.declared], set()
+        for block in blocks:
+            for name, part in block["properties"].items():
+                if "properties" in part and id(part) not in seen:
+                    seen.add(id(part))
+                    blocks.append(part)
+                    names |= {name, *part["properties"]}
+        return names
+
+
+def _plainly_fits(value: Value, part: Json) -> bool:
+    kinds = {bool: "boolean", int: "integer", float: "number", str: "string"}
+    fits = kinds.get(type(value.data)) in types_of(part)
+    return fits and value.data in part.get("enum", [value.data])

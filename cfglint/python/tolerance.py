@@ -1,0 +1,74 @@
+"""Which values a declaration's loader takes, although the declared type is another."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from cfglint.compose.values import Value
+from cfglint.syntax.nodes import Scalar
+from cfglint.syntax.scalars import LOADERS, UNKNOWN, as_number, read
+
+Json = dict[str, Any]
+
+_TRUTHS = {"true", "false", "yes", "no", "on", "off", "t", "f", "y", "n", "0", "1"}
+_KINDS = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
+
+
+def types_of(part: Json) -> list[str]:
+    wanted = part.get("type", [])
+    return [wanted] if isinstance(wanted, str) else wanted
+
+
+def tolerated(value: Value, part: Json, family: str) -> bool:
+    """Whether a value that may not fit `part` does no harm all the same."""
+    wanted, node, data = types_of(part), value.target.node, value.data
+    if not isinstance(node, Scalar):
+        # Only a loader that checks types minds a list or mapping in place of a single value.
+        kind = "object" if value.is_mapping else "array"
+        return kind not in wanted and family not in ("pydantic", "yacs")
+    if data is None or data is UNKNOWN:
+        return True
+    if "enum" in part:
+        return _is_choice(data, part)
+    if family == "yacs":
+        literal = read(node, LOADERS["yacs"])
+        kind = _KINDS.get(type(literal), "")
+        return literal is None or kind in wanted or (kind == "integer" and "number" in wanted)
+    if isinstance(data, float) and data.is_integer() and "integer" in wanted:
+        return True
+    if family == "pydantic":
+        if "boolean" in wanted and str(data).lower() in _TRUTHS:
+            return True
+        return "string" in wanted and not isinstance(data, bool) and not _is_misread(node, data)
+    return not _breaks_unchecked(node, data, wanted)
+
+
+def _is_choice(data: Any, part: Json) -> bool:
+    spellings = {str(choice).lower() for choice in part["enum"]}
+    return str(data).lower() in spellings or str(data).startswith(tuple(part.get("x-prefixes", ())))
+
+
+def _is_misread(node: Scalar, data: Any) -> bool:
+    """Whether YAML made something else of what was typed as text: `no`, `0030` or `3:20`."""
+    if isinstance(data, bool):
+        return node.text.lower() not in ("true", "false")
+    return isinstance(data, int) and bool(re.match(r"0\d|.*:", node.text))
+
+
+def _breaks_unchecked(node: Scalar, data: Any, wanted: list[str]) -> bool:
+    """Where nothing enforces annotations they are often loose, so only harmful values count."""
+    if "string" in wanted:
+        return _is_misread(node, data) and _KINDS[type(data)] not in wanted
+    if not {"integer", "number", "boolean"} & set(wanted):
+        return False
+    if isinstance(data, str):
+        return as_number(data) is not None or not _is_keyword(data, wanted)
+    return isinstance(data, float) and "number" not in wanted and "boolean" not in wanted
+
+
+def _is_keyword(text: str, wanted: list[str]) -> bool:
+    """Text that the program may test for or convert itself."""
+    if "boolean" in wanted and text.lower() in ("true", "yes"):
+        return True
+    return text.lower() in ("auto", "inf", "-inf", "") or ("array" in wanted and "," in text)

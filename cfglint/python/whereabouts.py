@@ -1,0 +1,55 @@
+"""Where an object is now, when the name that a config has for it leads nowhere."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Any
+
+from cfglint.python.codebase import Codebase
+from cfglint.python.modules import Missing, Symbol
+from cfglint.spelling import Names, is_typo
+
+Guess = tuple[str | None, list[Any] | None]  # a dotted name, and a place to show
+
+
+def successor(name: str, missing: Missing, folder: str, code: Codebase) -> Guess:
+    if (guess := moved(name, folder, code))[0]:
+        return guess
+    if close := Names(code.modules.members(missing.owner)).closest(missing.name, 0.7):
+        meant = ".".join(close if part == missing.name else part for part in name.split("."))
+        if isinstance(found := code.modules.imported(meant, folder), Symbol):
+            return meant, found.place
+    return None, missing.owner.place
+
+
+def moved(name: str, folder: str, code: Codebase) -> Guess:
+    """The shortest name of a definition that is called the same, in the same package."""
+    top, last = name.partition(".")[0], name.rpartition(".")[2]
+    defines = rb"(?m)^(?:class|def) %s\b" % re.escape(last.encode())
+    for path in code.text.containing(last, code.paths):
+        parts = os.path.relpath(path, code.project.root)[:-3].split(os.sep)
+        if top in parts and re.search(defines, code.text.source(path)):
+            parts = parts[parts.index(top) :]
+            for end in range(1, len(parts) + 1):
+                meant = ".".join([*parts[:end], last])
+                found = code.modules.imported(meant, folder)
+                if (
+                    isinstance(found, Symbol)
+                    and found.path == path
+                    and "deprecated" not in found.data
+                ):
+                    return meant, found.place
+    return None, None
+
+
+def imported_otherwise(name: str, code: Codebase) -> Guess:
+    """For a library that cannot be read: the name as the project's own imports spell its module."""
+    top, *rest = name.split(".")
+    if len(rest) < 2 or not top.isidentifier():
+        return None, None
+    imports = code.submodules_imported(top)
+    for module, place in imports.items() if rest[0] not in imports else ():
+        if is_typo(rest[0], module):
+            return ".".join([top, module, *rest[1:]]), place
+    return None, None

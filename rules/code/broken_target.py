@@ -1,0 +1,76 @@
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from cfglint import Config, Finding, Fix, Severity, rule
+from cfglint.schema.from_code import references_in
+
+if TYPE_CHECKING:
+    from cfglint.python.references import Reference
+
+
+@rule("broken-target", Severity.ERROR)
+def target_can_be_imported(config: Config) -> Iterator[Finding]:
+    """A `_target_`, `_component_` or `class_path` must name an object that exists.
+
+    The name is followed through the project's Python and its installed libraries, with their
+    re-exports. A library that is not installed is unknown, unless the project imports a module
+    of it under a name that is one slip away. An object that is marked deprecated is a note, or a
+    warning if it has moved.
+
+    Bad:
+
+        lr: 0.001
+        model:
+          _target_: nets.resnet.ResNet50
+        # file: nets/__init__.py
+        # file: nets/resnet.py
+        class ResNet:
+            pass
+
+    Good:
+
+        lr: 0.001
+        model:
+          _target_: nets.resnet.ResNet
+    """
+    for reference in references_in(config.composed, config.file.project, config.file.settings):
+        if reference.is_written_here(reference.value) and (finding := _fault(reference)):
+            yield finding
+
+
+def _fault(reference: Reference) -> Finding | None:
+    from cfglint.python import whereabouts
+    from cfglint.python.modules import Missing, Symbol
+
+    value, name, found, code = reference.value, reference.name, reference.found, reference.code
+    if "." in name and not re.fullmatch(r"[\w.:]+|.*\.py\b.*|.*[{}<>$].*", name):
+        return Finding(value, f"`{name}` is not a dotted Python name, so it cannot be imported")
+    severity: Severity | None = None
+    if isinstance(found, Missing):
+        message = f"`{name}` cannot be imported: `{found.owner.name}` has no `{found.name}`"
+        meant, place = whereabouts.successor(name, found, reference.folder, code)
+    elif isinstance(found, Symbol):
+        if "deprecated" not in found.data:
+            return None
+        message = f"`{name}` is deprecated"
+        meant, place = whereabouts.moved(name, reference.folder, code)[0], found.place
+        severity = Severity.WARNING if meant else Severity.NOTE
+    else:
+        meant, place = whereabouts.imported_otherwise(name, code)
+        if meant is None:
+            return None
+        message = f"`{name}` is one slip away from a module that the project imports"
+        severity = Severity.WARNING
+    has_moved = meant and meant.rpartition(".")[2] == name.rpartition(".")[2]
+    verb = "it is at `{}`" if has_moved else "did you mean `{}`?"
+    return Finding(
+        value,
+        message,
+        help=meant and verb.format(meant),
+        related=[code.modules.locate(place) if place else None],
+        severity=severity,
+        fix=Fix(value.span.find(name), meant) if meant and name in value.span.written else None,
+    )
