@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cfglint.dialects.data import word_list
 from cfglint.quantities.families import Member
 from cfglint.quantities.laws import CONSTANT, PER_WORKER, Scaling, follows_square_root
 from cfglint.quantities.votes import (
@@ -16,8 +18,10 @@ from cfglint.quantities.votes import (
     vote,
     without_batch_sweeps,
 )
+from cfglint.spelling import words
 
 _TELLING_ACCUMULATION = 16  # so many steps are there to reach a certain batch
+_SCALE_WORDS = ("scale", "batch", "devices", "nodes", "performance")
 
 
 class Outlier(NamedTuple):
@@ -33,7 +37,7 @@ def rate_outliers(scaling: Scaling) -> Iterator[Outlier]:
     self_scaled = voters[0].self_scaled
     if not (self_scaled or law is PER_WORKER or all(member.batch for member in voters)):
         return
-    if len(voters) == 2 and _rates_clash(*voters):
+    if len(voters) == 2 and _rates_clash(*voters) and _are_one_recipe(*voters):
         yield Outlier(voters[1], voters[:1], 2)
     if law is None or result is None:
         return
@@ -47,6 +51,15 @@ def rate_outliers(scaling: Scaling) -> Iterator[Outlier]:
             continue
         if not (excuse and any(excuse(member, peer) for peer in peers)):
             yield _outlier(member, peers[0], result.agreeing, result.voters)
+
+
+def _are_one_recipe(first: Member, second: Member) -> bool:
+    """Only their names may tell two files' tasks apart, as with `seq128` and `seq512`."""
+    if first.root.node.source is second.root.node.source:
+        return True
+    differing = set(words(first.name)) ^ set(words(second.name))
+    labels = {label for word in differing for label in re.findall(r"\D+", word)}
+    return labels <= frozenset().union(*map(word_list, _SCALE_WORDS))
 
 
 def _rates_clash(first: Member, second: Member) -> bool:
@@ -63,7 +76,7 @@ def batch_outliers(scaling: Scaling) -> Iterator[Outlier]:
     voters = one_each(members, lambda member: member.scale)
     if len(voters) == 2:
         few, many = sorted(voters, key=PER_WORKER.weight)
-        if _left_unscaled(few, many):
+        if _left_unscaled(few, many) and _are_one_recipe(few, many):
             yield Outlier(many, [few], 2)
     if len(voters) < 3:
         return

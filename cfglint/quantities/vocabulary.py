@@ -13,7 +13,8 @@ from cfglint.syntax.nodes import Mapping, Scalar
 
 SHAPE_ROLES = ("layers", "width", "heads", "kv_heads", "head_size", "ffn_width")
 GUESS = 1000  # the rank of a key that only its words suggest
-_DOUBTS = ("unread_parallel", "episodes")  # signs that a plain reading of other keys may be wrong
+# Signs that a plain reading of other keys may be wrong.
+_DOUBTS = ("unread_parallel", "own_split", "episodes")
 
 
 class Hit(NamedTuple):
@@ -61,14 +62,15 @@ class Index:
             elif spellings and (value := block.child(name)):
                 for spelling in spellings:
                     self._add(spelling, value, scope)
-            elif (role := _guess(name)) and (value := block.child(name)) and value.number:
+            elif (role := _guess(name)) and (value := block.child(name)):
                 self._add_guess(role, value)
 
     def _add_guess(self, role: str, value: Value) -> None:
-        if role not in _DOUBTS:
+        if role in _DOUBTS:
+            if value.is_list or value.number not in (None, 0, 1) or "," in (value.text or ""):
+                self.scopes[()].setdefault(role, []).append(Hit(GUESS, value))
+        elif value.number:
             self.anywhere.setdefault(role, []).append(Hit(GUESS, value))
-        elif value.number != 1:
-            self.scopes[()].setdefault(role, []).append(Hit(GUESS, value))
 
     def _add(self, spelling: _Spelling, value: Value, scope: tuple[str, ...]) -> None:
         owner = value.parent
@@ -127,6 +129,8 @@ def _guess(name: str) -> str | None:
     joined, found = "".join(parts), set(parts)
     if found & (word_list("qualifiers") | word_list("evaluation")):
         return None
+    if found & {"layer", "layers"} and found & word_list("splits"):
+        return "own_split"
     if found & word_list("parallel"):
         return "unread_parallel"
     if found & {"episode", "episodes"}:

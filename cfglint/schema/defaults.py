@@ -74,7 +74,9 @@ class DefaultsFiles:
     def _declares(self, path: str, shipped: Schema) -> bool:
         """Whether this is the framework's defaults file, or a fork's."""
         if (path, shipped) not in self._overlaps:
-            self._overlaps[path, shipped] = _shared_with(self._root(path), shipped.document, shipped)
+            self._overlaps[path, shipped] = _shared_with(
+                self._root(path), shipped.document, shipped
+            )
         return 3 * self._overlaps[path, shipped] > len(shipped.places)
 
     def _serves(self, path: str, config: Composed) -> bool:

@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 
 from cfglint import Config, Finding, Quantity, Severity, rule
+from cfglint.dialects.data import word_list
 from cfglint.quantities.figures import Figures
 from cfglint.quantities.quantity import counts, origin
+from cfglint.spelling import words
 
 from ._horizon import is_shortened, is_trial
 
@@ -33,7 +35,7 @@ def milestones_fall_inside_the_run(config: Config) -> Iterator[Finding]:
 def _unreached(config: Config, scope: Figures) -> Iterator[Finding]:
     written, scheduler = scope.value("milestones"), scope.value("scheduler")
     marks = counts(written)
-    if not written or not marks or (scheduler and "step" not in str(scheduler).lower()):
+    if not written or not marks or not word_list("smooth").isdisjoint(words(str(scheduler))):
         return
     ends = {unit: end for unit in ("epochs", "steps") if (end := scope.horizon(unit))}
     last = origin(written, max(marks))

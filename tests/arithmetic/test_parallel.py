@@ -92,6 +92,7 @@ NEAR_MISSES = [
     megatron(pipeline_model_parallel_size=5, decoder_first_pipeline_num_layers=4),
     megatron(num_layers=23, pipeline_model_parallel_size=4, account_for_loss_in_pipeline_split="true"),
     megatron(tensor_model_parallel_size=1, sequence_parallel="true"),
+    nemo(num_layers=9, pipeline_model_parallel_size=2, mixed="{pipeline_layer_split: [4, 5]}"),
     nemo(devices=-1, tensor_model_parallel_size=16),
     nemo(tensor_model_parallel_size=8, num_attention_heads=32, num_query_groups=4),
     nemo(tensor_model_parallel_size=8, prompt_encoder="{num_attention_heads: 12}"),

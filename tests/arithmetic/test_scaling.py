@@ -91,6 +91,15 @@ def test_files_of_a_folder_are_a_family_even_when_one_is_named(found):
     assert found(files, "2_nodes.yaml") == []
 
 
+@pytest.mark.parametrize(("other", "count"), [("bert_32gpus", 1), ("bert_seq512_32gpus", 0)])
+def test_two_files_are_a_pair_only_if_their_names_differ_in_scale_alone(other, count, lint):
+    config = "global_batch_size: {}\nlr: {}\n".format
+    assert (
+        len(lint({"bert_8gpus.yaml": config(256, 0.001), f"{other}.yaml": config(1024, 0.1)}))
+        == count
+    )
+
+
 BASE = "MODEL: {META_ARCHITECTURE: RetinaNet}\nSOLVER: {IMS_PER_BATCH: 16, BASE_LR: 0.02}\n"
 
 
