@@ -32,5 +32,5 @@ def test_a_framework_is_added_with_data_files_alone(tmp_path):
 def test_the_example_rule_runs(tmp_path):
     (tmp_path / "ours").mkdir()
     (tmp_path / "ours" / "huge_rate.py").write_text(re.search(r"(?s)```python\n(.*?)```", PAGE)[1])
-    (tmp_path / "run.yaml").write_text("lr: 3.0e+4\n")
+    (tmp_path / "run.yaml").write_text("lr: 30\n")
     assert rules_drawn(tmp_path, "--rules", "ours", "run.yaml") == {"huge-rate"}
