@@ -73,8 +73,14 @@ class Schemas:
 
     def of_call(self, symbol: Symbol) -> Json | None:
         """The keyword arguments that a class or function takes, if they can be told."""
-        if not all(map(_KEEPS_SIGNATURE.search, symbol.data.get("decorators", ()))):
-            return None
+        block = self._called(symbol)
+        if block and not all(map(_KEEPS_SIGNATURE.search, symbol.data["decorators"])):
+            # A wrapper may take more keys, or supply some.
+            kept = {k: v for k, v in block.items() if k not in ("additionalProperties", "required")}
+            return kept | {"x-strays": "typos"}
+        return block
+
+    def _called(self, symbol: Symbol) -> Json | None:
         if symbol.kind == "class":
             lineage = Lineage(symbol, self.modules)
             if (initializer := lineage.initializer) is None:

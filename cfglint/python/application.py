@@ -74,6 +74,17 @@ class Application:
     def has(self, trait: str) -> bool:
         return trait in self.names("traits")
 
+    def leaves_as_text(self, key: str) -> bool:
+        """Whether configs are read by plain PyYAML, and nothing makes a number of this key."""
+        if not self.has("pyyaml") or self.has("converts"):
+            return False
+        name = re.escape(key.replace("-", "_"))
+        loaders = map(self.text.source, self.files("traits", "pyyaml"))
+        converts_all = any(
+            re.search(rb"float\((?:v|x|val|value|\w+\[k\w*\])\)", it) for it in loaders
+        )
+        return not converts_all and not self.search(key, rf"(?:float|eval)\([^\n]*\b{name}\b")
+
     def near_misses(self, name: str) -> list[str]:
         """The keys that are taken and that a name is one slip away from."""
         lengths = range(len(name) - 1, len(name) + 2)

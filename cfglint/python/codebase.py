@@ -20,6 +20,7 @@ from cfglint.python.outline import Outline, Outlines
 
 if TYPE_CHECKING:
     from cfglint.python.annotations import Schemas
+    from cfglint.python.command_line import CommandLine
 
 _TEST = re.compile(r"[\\/](?:tests?[\\/]|test_[^\\/]*$|conftest\.py$)")
 _KNOWN_SHARE = 0.5
@@ -44,6 +45,7 @@ class Codebase:
         self.text = project.shared(PythonText)
         self._outlines = Outlines(project, cache)
         self._imported: dict[str, dict[str, list[Any]]] = {}
+        self.command_lines: dict[str, CommandLine] = {}
         self._own: dict[str, Application] = {}
         self._whole: dict[str, Application] = {}
 

@@ -54,7 +54,6 @@ def outline(source: bytes) -> Outline:
         reads.update(name for path in re.findall(pattern, text) for name in path.split("."))
     flags = re.findall(_FLAGS, text) if "add_argument" in text else ()
     refusals = re.findall(_REFUSAL, text) if "raise" in text else ()
-    files = (text[max(0, it.start() - 80) : it.start()] for it in re.finditer(r"\.ya?ml\b", text))
     traits = data.load("python")["traits"]
     return Outline(
         fields=_joined(
@@ -64,13 +63,17 @@ def outline(source: bytes) -> Outline:
         reads=_joined(reads),
         writes=_joined(writes),
         imports=_joined(re.findall(r"\n *(?:from|import) (\w+)", "\n" + text)),
-        configs=_joined(
-            [re.split(r"[^\w.-]", before)[-1] for before in files]
-            + re.findall(r"""config_name=["']([\w-]+)["']""", text)
-        ),
+        configs=_joined(named_configs(text)),
         traits=_joined(name for name, marks in traits.items() if any(it in text for it in marks)),
         withdrawn=_joined(name for name, why in refusals if re.search(_WITHDRAWN, why)),
     )
+
+
+def named_configs(text: str) -> list[str]:
+    """The stems of the YAML files that some Python names."""
+    before = (text[max(0, it.start() - 80) : it.start()] for it in re.finditer(r"\.ya?ml\b", text))
+    by_hydra = re.findall(r"""config_name=["']([\w-]+)["']""", text)
+    return [re.split(r"[^\w.-]", it)[-1] for it in before] + by_hydra
 
 
 def _joined(names: Iterable[str]) -> str:

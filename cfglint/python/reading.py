@@ -12,10 +12,12 @@ from cfglint.python.binding import is_for_loader
 from cfglint.python.bystanders import Bystanders
 from cfglint.python.tolerance import Json
 from cfglint.spelling import normal
-from cfglint.syntax.nodes import Mapping
+from cfglint.syntax.nodes import Mapping, Scalar
+from cfglint.syntax.scalars import is_unread_exponent
 
 _FEWEST_READ = 5
 _READ_SHARE = 0.8
+_KNOWS_NONE = r"""["'][Nn]one["']|\beval\(\w|literal_eval"""
 
 
 class Reading:
@@ -45,6 +47,8 @@ class Reading:
         for child in children:
             if isinstance(child.node, Mapping):
                 properties[child.name] = self.block(child)
+            elif self.share >= _READ_SHARE and self._is_written_here(child):
+                properties[child.name] = self._text_by_mistake(child)
         others = [it for it in children if it.name not in read and self._is_written_here(it)]
         for child in others if read else ():
             meant = self._meant(child, read, len(children))
@@ -55,6 +59,22 @@ class Reading:
                 block |= {"x-strays": "ignored", "x-source": self._place(meant or read[0], read)}
                 properties |= {meant: {"x-source": block["x-source"]}} if meant else {}
         return block
+
+    def _text_by_mistake(self, value: Value) -> Json:
+        """The type of a `1e-4` or a `None` that the code gets as text, and takes for more."""
+        node, application, name = value.node, self.application, re.escape(value.name)
+        if not isinstance(node, Scalar) or not node.plain:
+            return {}
+        read = rf"""(?:\[["']{name}["']\]|\.{name}\b)"""
+        if is_unread_exponent(node) and application.leaves_as_text(value.name):
+            place = application.search(
+                value.name, rf"""\b(?:lr|{name})=[\w.\[\]"']+{read}\s*[,)]"""
+            )
+            return {"type": "number", "x-converts": False, "x-source": place} if place else {}
+        if node.text == "None" == value.text and not application.search("one", _KNOWS_NONE):
+            place = application.search(value.name, rf"{read} is (?:not )?None")
+            return {"type": "null", "x-source": place} if place else {}
+        return {}
 
     @property
     def _own_packages(self) -> set[str]:

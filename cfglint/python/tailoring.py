@@ -138,10 +138,7 @@ class Tailor:
             unconverted = application.has("namespace") and not application.has("set_defaults")
         else:
             unconverted = family in ("dataclass", "signature")
-        if not unconverted or not application.has("pyyaml") or application.has("converts"):
-            return True
-        name = re.escape(value.name.replace("-", "_"))
-        return bool(application.search("float(", rf"float\([^\n]*\b{name}\b"))
+        return not (unconverted and application.leaves_as_text(value.name))
 
     @cached_property
     def _has_open_tree(self) -> bool:
