@@ -17,6 +17,7 @@ from cfglint.project.project import Project
 from cfglint.project.python_text import PythonText
 from cfglint.project.settings import COMMAND_LINE, Settings, UsageError
 from cfglint.schema.choice import shipped_schema, validations_of
+from cfglint.schema.from_code import is_code_name, named_code_schema
 from cfglint.schema.schema import Schema, SchemaError
 from cfglint.schema.user import UserSchemas, modeline
 from cfglint.schema.validate import Validation, Violation
@@ -81,7 +82,7 @@ class File:
 
     @property
     def has_python(self) -> bool:
-        return bool(self.project.shared(PythonText).sources)
+        return bool(self.project.shared(PythonText).paths)
 
     def python_mentions(self, name: str) -> bool:
         return self.project.shared(PythonText).mentions(name)
@@ -100,6 +101,8 @@ class File:
             return None
         layer, name = named
         try:
+            if is_code_name(name):
+                return named_code_schema(name, layer.folder, self.project, self.settings)
             return schemas.load(
                 os.path.join(layer.folder, name), trusted=layer.origin == COMMAND_LINE
             )

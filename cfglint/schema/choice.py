@@ -10,6 +10,8 @@ from cfglint.dialects.dialect import Dialect
 from cfglint.project.project import Project
 from cfglint.project.settings import Settings, UsageError
 from cfglint.schema.defaults import DefaultsFiles
+from cfglint.schema.from_code import code_schema, signature_schemas
+from cfglint.schema.layers import reconcile
 from cfglint.schema.schema import Schema, SchemaError
 from cfglint.schema.validate import Validation
 
@@ -17,13 +19,26 @@ from cfglint.schema.validate import Validation
 def validations_of(
     config: Composed, named: Schema | None, project: Project, settings: Settings
 ) -> list[Validation]:
-    schema = named or schema_for(config, project, settings)
-    return [Validation(config.root, schema, complete=config.complete)] if schema else []
+    """The config against its schemas, and each block of arguments against its signature."""
+    schemas = [named] if named else schemas_for(config, project, settings)
+    runs = [Validation(config.root, schema, complete=config.complete) for schema in schemas]
+    if len(runs) == 2:
+        reconcile(*runs)
+    signatures = signature_schemas(config, project, settings)
+    return runs + [Validation(*signature, complete=config.complete) for signature in signatures]
+
+
+def schemas_for(config: Composed, project: Project, settings: Settings) -> list[Schema]:
+    """A defaults file that lists every key; else the code's schema, over what is known besides."""
+    shipped = shipped_schema(config.dialect)
+    defaults = _from_defaults(config, project, settings, shipped)
+    if defaults and "x-whole" in defaults.document:
+        return [defaults]
+    return list(filter(None, (code_schema(config, project, settings), defaults or shipped)))
 
 
 def schema_for(config: Composed, project: Project, settings: Settings) -> Schema | None:
-    shipped = shipped_schema(config.dialect)
-    return _from_defaults(config, project, settings, shipped) or shipped
+    return next(iter(schemas_for(config, project, settings)), None)
 
 
 def _from_defaults(
