@@ -74,6 +74,8 @@ class TreeBuilder:
     def scalar(
         self, text: str, plain: bool, start: int, end: int, anchor: str | None, tag: str | None
     ) -> None:
+        if not plain and not text.isascii():  # an escape can spell half a character
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         node: Node = Scalar(self.source, start, end, text, plain)
         if not plain:
             self.texts.append(node)

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from cfglint.syntax.builder import LimitExceeded, TreeBuilder
 from cfglint.syntax.errors import Fault, ParseError, explain
 from cfglint.syntax.nodes import Source, Span
-from cfglint.syntax.yaml_events import read_with_libyaml, read_with_ruamel
+from cfglint.syntax.yaml_events import read_with_libyaml, read_with_ruamel, where_safe_load_stops
 
 MAX_BYTES = 10 * 2**20
 
@@ -79,7 +79,8 @@ def parse_text(source: Source, parser: str = "auto") -> Parsed:
         stopped = parsed.fault.span.start
         misread = any(alias.start == stopped for alias in lenient.tree.undefined_aliases)
         if not lenient.fault and not misread:
-            lenient.refusal = None if lenient.template else parsed.fault
+            if not lenient.template and where_safe_load_stops(source.text) is not None:
+                lenient.refusal = parsed.fault
             return lenient
         parsed.tree = TreeBuilder(source)
     return parsed
@@ -89,17 +90,11 @@ def separating_tab(source: Source) -> Fault | None:
     """A tab between the parts of a line: libyaml takes it, and `yaml.safe_load` does not."""
     if "\t" not in source.text or not re.search(r"(?m)^[^#\n\t]*\t", source.text):
         return None
-    import yaml
-
-    try:
-        for _ in yaml.scan(source.text, yaml.SafeLoader):
-            pass
-    except yaml.MarkedYAMLError as error:
-        at = error.problem_mark.index if error.problem_mark else 0
-        if source.text.startswith("\t", at):
-            message = "a tab stands where YAML wants a space"
-            return Fault("syntax", Span(source, at, at + 1), message, "use spaces")
-    return None
+    at = where_safe_load_stops(source.text)
+    if at is None or not source.text.startswith("\t", at):
+        return None
+    message = "a tab stands where YAML wants a space"
+    return Fault("syntax", Span(source, at, at + 1), message, "use spaces")
 
 
 def _parse_json(source: Source) -> Parsed:

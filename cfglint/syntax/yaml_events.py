@@ -39,6 +39,18 @@ def read_with_ruamel(builder: TreeBuilder) -> None:
         raise _parse_error(error) from None
 
 
+def where_safe_load_stops(text: str) -> int | None:
+    """`yaml.safe_load` uses PyYAML's own parser, which differs a little from libyaml."""
+    import yaml
+
+    try:
+        for _ in yaml.parse(text, yaml.SafeLoader):
+            pass
+    except (yaml.YAMLError, ValueError, OverflowError) as error:
+        return _parse_error(error).offset
+    return None
+
+
 def _feed(builder: TreeBuilder, events: Iterable[Any]) -> None:
     text = builder.source.text
     scalar = builder.scalar

@@ -117,3 +117,9 @@ def test_foreign_tags_are_opaque(parser):
 def test_a_scalar_means_what_pyyaml_makes_of_it(spelling):
     ours, theirs = data(documents_of(spelling)[0]), yaml.safe_load(spelling)
     assert (type(ours), ours) == (type(theirs), theirs)
+
+
+@pytest.mark.parametrize("name", ["config.yaml", "config.json"])
+def test_escaped_surrogates_become_text_that_can_be_encoded(name):
+    [root] = documents_of(r'["\ud83d\ude80", "a\ud800"]', name=name)
+    assert data(root) == ["\U0001f680", "a\ufffd"]
