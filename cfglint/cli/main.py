@@ -12,7 +12,7 @@ from typing import NoReturn
 from cfglint.cli import console
 from cfglint.project.settings import UsageError
 
-COMMANDS = ("check", "explain", "schema", "show")
+COMMANDS = ("check", "diff", "explain", "schema", "show")
 CLEAN, FINDINGS, FAILURE, INTERRUPTED = 0, 1, 2, 130
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,11 +14,15 @@ from cfglint.checking.file import File
 from cfglint.checking.workspace import Workspace
 from cfglint.project.git import git
 from cfglint.project.settings import UsageError
-from cfglint.project.walk import git_root, is_inside
+from cfglint.project.walk import git_root, is_inside, is_json
 from cfglint.syntax.parse import MAX_BYTES
 
-# All that a check can read: configs, settings, Python and launch scripts.
-_READ = (".yaml", ".yml", ".json", ".toml", ".py", ".pyi", ".sh", ".bash", ".slurm", ".sbatch")
+# What a check reads: configs, settings, Python, pinned versions and launch lines. Of any other
+# file it asks only whether it exists.
+_READ = re.compile(
+    r"(?i)(\.(ya?ml|json|toml|pyi?|cfg|sh|bash|slurm|sbatch|sub|md|rst)|makefile"
+    r"|requirements?[^/]*\.(txt|in))$"
+)
 _BYTES_AT_ONCE = 32 * 2**20
 _LINK = "120000"
 
@@ -65,15 +70,19 @@ class Revision:
         for entry in _fields(self._ask("ls-tree", "-rz", self.commit)):
             facts, _, name = entry.partition("\t")
             mode, kind, id = facts.split()
-            is_read = mode == _LINK or name.lower().endswith(_READ)
-            if kind == "blob" and is_read and _stays_inside(name):
+            if kind != "blob" or not _stays_inside(name):
+                continue
+            if mode == _LINK or _READ.search(name):
                 wanted.append((name, mode, id))
+            else:
+                yield _Blob(name, mode, id, 0)
         ids = "".join(f"{id}\n" for _, _, id in wanted).encode()
         sizes = self._ask("cat-file", "--batch-check=%(objectsize)", feed=ids).splitlines()
         for (name, mode, id), size in zip(wanted, sizes, strict=True):
-            if not size.isdigit():
+            # A clone that leaves out large files lacks data, which is often JSON.
+            if not size.isdigit() and not is_json(name):
                 raise NoRevision(f"this clone lacks the files of `{self.ref}`")
-            yield _Blob(name, mode, id, int(size))
+            yield _Blob(name, mode, id, int(size) if size.isdigit() else 0)
 
     def write_out(self) -> None:
         for folder in {self.folder, *map(os.path.dirname, self._blobs)}:
@@ -100,7 +109,7 @@ class Revision:
         batches: list[list[str]] = [[]]
         size = 0
         for path, blob in self._blobs.items():
-            if blob.size > MAX_BYTES:
+            if not 0 < blob.size <= MAX_BYTES:
                 yield path, b""  # its size is all that a check looks at
                 continue
             if size > _BYTES_AT_ONCE:
@@ -159,8 +168,10 @@ class Past:
 
     def __init__(self, revision: Revision, flags: dict[str, Any], settings_file: str | None):
         self.revision = revision
-        files = {name: self._own(flags[name]) for name in ("schema",) if name in flags}
-        self.workspace = Workspace(flags | files, settings_file and self._own(settings_file))
+        flags = flags | {"no-cache": True}  # the cache is by path, and these never come again
+        if "schema" in flags:
+            flags["schema"] = self._own(flags["schema"])
+        self.workspace = Workspace(flags, settings_file and self._own(settings_file))
 
     def _own(self, path: str) -> str:
         return self.revision.then(os.path.abspath(path)) or path
@@ -171,8 +182,10 @@ class Past:
 
     def files(self, today: list[str], folders: list[str]) -> list[str]:
         """The configs that answer to today's, and those since deleted from the folders."""
-        deleted = filter(self.workspace.is_config, self.revision.deleted(folders))
-        return sorted({*filter(None, map(self.revision.then, today)), *deleted})
+        return sorted({*filter(None, map(self.revision.then, today)), *self.deleted(folders)})
+
+    def deleted(self, folders: list[str]) -> list[str]:
+        return list(filter(self.workspace.is_config, self.revision.deleted(folders)))
 
 
 @contextmanager

@@ -1,0 +1,31 @@
+"""`cfglint diff REF [PATH...]`."""
+
+from __future__ import annotations
+
+import os
+
+from cfglint.cli import console
+from cfglint.cli.arguments import Parser, flags_of, workspace_for
+from cfglint.cli.main import CLEAN
+from cfglint.review import telling
+from cfglint.review.meaning import Meaning
+from cfglint.review.revision import Past, checked_out
+
+_FORMATS = {"text": telling.as_text, "markdown": telling.as_markdown, "json": telling.as_json}
+
+
+def main(arguments: list[str]) -> int:
+    parser = Parser("cfglint diff", "Say what changed in each config since a git revision.")
+    parser.add_argument("ref", metavar="REF", help="a branch, tag or commit")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="default: this folder")
+    parser.add_argument("--format", choices=_FORMATS, default="text")
+    parser.add_settings_flags()
+    options = parser.read(arguments)
+    paths = [os.path.abspath(path) for path in options.paths or ["."]]
+    workspace = workspace_for(options)
+    files = workspace.find(paths)
+    with checked_out(options.ref, paths[0]) as revision, console.Progress("comparing") as progress:
+        meaning = Meaning(workspace, Past(revision, flags_of(options), options.config))
+        meaning.compare(files, list(filter(os.path.isdir, paths)), progress)
+    console.show(_FORMATS[options.format](meaning))
+    return CLEAN
