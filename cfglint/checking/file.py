@@ -16,8 +16,8 @@ from cfglint.findings.finding import Finding
 from cfglint.project.project import Project
 from cfglint.project.python_text import PythonText
 from cfglint.project.settings import COMMAND_LINE, Settings, UsageError
-from cfglint.schema.choice import shipped_schema, validations_of
-from cfglint.schema.from_code import is_code_name, named_code_schema
+from cfglint.schema.choice import named_declaration, shipped_schema, validations_of
+from cfglint.schema.from_code import is_code_name
 from cfglint.schema.schema import Schema, SchemaError
 from cfglint.schema.user import UserSchemas, modeline
 from cfglint.schema.validate import Validation, Violation
@@ -102,7 +102,7 @@ class File:
         layer, name = named
         try:
             if is_code_name(name):
-                return named_code_schema(name, layer.folder, self.project, self.settings)
+                return named_declaration(name, layer.folder, self.project, self.settings)
             return schemas.load(
                 os.path.join(layer.folder, name), trusted=layer.origin == COMMAND_LINE
             )

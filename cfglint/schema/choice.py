@@ -10,9 +10,9 @@ from cfglint.dialects.dialect import Dialect
 from cfglint.project.project import Project
 from cfglint.project.settings import Settings, UsageError
 from cfglint.schema.defaults import DefaultsFiles
-from cfglint.schema.from_code import code_schema, signature_schemas
+from cfglint.schema.from_code import code_schema, named_code_schema, signature_schemas
 from cfglint.schema.layers import reconcile
-from cfglint.schema.schema import Schema, SchemaError
+from cfglint.schema.schema import Json, Schema, SchemaError
 from cfglint.schema.validate import Validation
 
 
@@ -39,6 +39,29 @@ def schemas_for(config: Composed, project: Project, settings: Settings) -> list[
 
 def schema_for(config: Composed, project: Project, settings: Settings) -> Schema | None:
     return next(iter(schemas_for(config, project, settings)), None)
+
+
+def named_declaration(name: str, folder: str, project: Project, settings: Settings) -> Schema:
+    """The Python that the user names. They vouch that it holds every key."""
+    known = project.shared(_named_declarations)
+    if (name, folder) not in known:
+        schema = known[name, folder] = named_code_schema(name, folder, project, settings)
+        schema.document = _watching(schema.document)
+    return known[name, folder]
+
+
+def _named_declarations(project: Project) -> dict[tuple[str, str], Schema]:
+    return {}
+
+
+def _watching(part: Json) -> Json:
+    """A copy in which each block reports its strays, unless it says otherwise."""
+    if "items" in part:
+        part = part | {"items": _watching(part["items"])}
+    if "properties" not in part:
+        return part
+    properties = {name: _watching(inner) for name, inner in part["properties"].items()}
+    return {"x-strays": "ignored"} | part | {"properties": properties}
 
 
 def _from_defaults(

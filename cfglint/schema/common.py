@@ -47,3 +47,8 @@ def _like(key: str, meant: str) -> str:
 def is_fraction(key: str) -> bool:
     """Whether the key names a probability or a share, which cannot exceed 1."""
     return normal(key) in _names("fractions").names
+
+
+def is_loader_key(key: str) -> bool:
+    """Whether a loader reads this top-level key before the program sees the config."""
+    return key in _names("loaders").names

@@ -63,7 +63,7 @@ class DefaultsFiles:
 
         def is_loaded(name: str) -> bool:
             stem = os.path.splitext(name)[0]
-            return not python.sources or python.mentions(stem if words(stem)[1:] else name)
+            return not python.paths or python.mentions(stem if words(stem)[1:] else name)
 
         return [p for p in self._candidates if uses[n := os.path.basename(p)] == 1 and is_loaded(n)]
 

@@ -29,6 +29,8 @@ def misread(node: Scalar, data: Any, wanted: list[str]) -> Misreading | None:
         return _mended(f"the text `{text}`, not null", "null")
     if "boolean" in wanted and (meant := _boolean_meant(text)):
         return _mended(f"the text `{text}`, which counts as true", meant)
+    if {"number", "integer", "boolean"} & set(wanted) and (found := _with_comma(node)):
+        return found
     if "number" not in wanted and "integer" not in wanted:
         return None
     if is_unread_exponent(node):
@@ -49,10 +51,20 @@ def misread_anywhere(node: Scalar, loader: Loader) -> Misreading | None:
     if data == "None":
         return _mended("the text `None`, not null", "null")
     if isinstance(data, str):
-        meant = _boolean_meant(text)
-        return _mended(f"the text `{text}`, which counts as true", meant) if meant else None
+        if meant := _boolean_meant(text):
+            return _mended(f"the text `{text}`, which counts as true", meant)
+        return None if text[:-1].isdigit() else _with_comma(node)  # `0,` is a list of one device
     is_recast = type(data) is int and (":" in text or data != int(text))
     return _should_be_text(text, data) if is_recast else None
+
+
+def _with_comma(node: Scalar) -> Misreading | None:
+    """A line pasted from Python or JSON keeps its comma."""
+    bare = node.text.removesuffix(",")
+    is_value = bare.lower() in ("true", "false") or as_number(bare) is not None
+    if not node.plain or bare == node.text or not is_value:
+        return None
+    return _mended(f"the text `{node.text}`, because of its comma", bare)
 
 
 def _should_be_text(text: str, data: Any) -> Misreading | None:

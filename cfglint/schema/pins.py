@@ -16,15 +16,21 @@ _LISTS = (
 class Pins:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._below: dict[tuple[str, str], bool] = {}
+        self._named: dict[str, list[str]] = {}
 
-    def allows_below(self, package: str, version: str) -> bool:
-        """Whether some requirement names a release older than a version."""
-        if (package, version) not in self._below:
+    def older(self, releases: dict[str, str]) -> str | None:
+        """A package and a version that a requirement names, from before one of the releases."""
+        for package, release in releases.items():
+            for version in self._versions(package):
+                if _numbers(version) < _numbers(release):
+                    return f"{package} {version}"
+        return None
+
+    def _versions(self, package: str) -> list[str]:
+        if package not in self._named:
             name = rf"(?<![\w-]){re.escape(package)}(?:\[[\w, -]*\])?"
-            pins = re.findall(name + r'[ =<>~^"]+(\d{1,6}(?:\.\d{1,6})?)', self._text)
-            self._below[package, version] = any(_numbers(pin) < _numbers(version) for pin in pins)
-        return self._below[package, version]
+            self._named[package] = re.findall(name + r'[ =<>~^"]+(\d{1,6}\.\d{1,6})', self._text)
+        return self._named[package]
 
     @cached_property
     def _text(self) -> str:

@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-import operator
 from typing import Any
 
 from cfglint.compose.values import Value
-from cfglint.schema.schema import Json, Schema, types_of
+from cfglint.schema.schema import BOUNDS, Json, Schema, types_of
 from cfglint.syntax.nodes import Scalar
 from cfglint.syntax.scalars import UNKNOWN, as_number, is_unread_exponent
 
-BOUNDS = {
-    "minimum": operator.ge,
-    "maximum": operator.le,
-    "exclusiveMinimum": operator.gt,
-    "exclusiveMaximum": operator.lt,
-}
-_TYPE_NAMES: dict[type, tuple[str, ...]] = {
-    bool: ("boolean",),
-    int: ("integer", "number"),
-    float: ("number",),
-    str: ("string",),
-    type(None): ("null",),
-    list: ("array",),
-    dict: ("object",),
+_TYPE_NAMES: dict[type, str] = {
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    str: "string",
+    type(None): "null",
+    list: "array",
+    dict: "object",
 }
 
 
@@ -58,8 +51,10 @@ def _is_tolerated(data: Any, part: Json) -> bool:
 
 def has_type(data: Any, part: Json) -> bool:
     wanted = types_of(part)
-    if not wanted or any(name in wanted for name in _TYPE_NAMES.get(type(data), ())):
+    if not wanted or _TYPE_NAMES.get(type(data)) in wanted:
         return True
+    if type(data) is int:
+        return "number" in wanted
     return "integer" in wanted and isinstance(data, float) and data.is_integer()
 
 
@@ -71,9 +66,8 @@ def plainly_fits(data: Any, part: Json) -> bool:
     if "enum" in part and not any(type(data) is type(o) and data == o for o in part["enum"]):
         return False
     if type(data) in (int, float):
-        return all(
-            type(part[name]) is not bool and within(data, part[name])
-            for name, within in BOUNDS.items()
-            if name in part
+        bounds = part.keys() & BOUNDS.keys()
+        return not bounds or all(
+            type(part[name]) is not bool and BOUNDS[name](data, part[name]) for name in bounds
         )
     return not isinstance(data, list) or "items" not in part

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -11,9 +12,18 @@ from cfglint.syntax.nodes import Span
 
 Json = dict[str, Any]
 
+BOUNDS = {
+    "minimum": operator.ge,
+    "maximum": operator.le,
+    "exclusiveMinimum": operator.gt,
+    "exclusiveMaximum": operator.lt,
+}
 _MOST_HOPS = 20
 _ANNOTATIONS = frozenset(
     ("title", "description", "default", "examples", "$schema", "$defs", "definitions", "$comment")
+)
+_PLAIN = frozenset(
+    ("type", "properties", "additionalProperties", "required", "items", "enum", *BOUNDS)
 )
 
 
@@ -49,6 +59,7 @@ class Schema:
         self.retrieve = retrieve  # reads a file that a `$ref` names
         self._locate = locate
         self._names: dict[int, Names] = {}
+        self._plain: dict[int, bool] = {}
 
     def declared_at(self, part: Any) -> Span | None:
         """Where a key or block is declared."""
@@ -75,6 +86,14 @@ class Schema:
         if isinstance(part, dict) and "anyOf" in part and keywords(part) == {"anyOf"}:
             return [self.resolve(option) for option in part["anyOf"]]
         return [part]
+
+    def is_plain(self, part: Json) -> bool:
+        """Whether a part of this schema is simple enough to check without jsonschema."""
+        plain = self._plain.get(id(part))
+        if plain is None:
+            is_old = isinstance(part.get("items"), list) or isinstance(part.get("required"), bool)
+            plain = self._plain[id(part)] = _PLAIN.issuperset(keywords(part)) and not is_old
+        return plain
 
     def names_in(self, block: Json) -> Names:
         if id(block) not in self._names:

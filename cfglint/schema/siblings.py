@@ -1,13 +1,21 @@
-"""With no schema, a config's siblings show how its keys are spelt."""
+"""With no schema, a config's siblings show how its keys are spelt and which are flags."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from cfglint.compose.values import Value
 from cfglint.spelling import Names, normal, words
 from cfglint.syntax.nodes import Mapping, Node, Scalar
+from cfglint.syntax.scalars import UNKNOWN_LOADER, read
+
+IsKnown = Callable[[int, Scalar], bool]  # whether a sibling's schema declares a key
+Uses = dict[str, dict[Scalar, tuple[int, Mapping]]]  # each name's places, by sibling and block
+
+_FEWEST_FLAGS = 4
+_SELECTORS = {("target",), ("component",), ("path",), ("type",), ("name",), ("class",)}
 
 
 class LoneSpelling(NamedTuple):
@@ -17,11 +25,49 @@ class LoneSpelling(NamedTuple):
     uses: list[Scalar]
 
 
-def lone_spellings(roots: list[Value]) -> Iterator[LoneSpelling]:
+class LoneText(NamedTuple):
+    key: Scalar
+    text: Scalar
+    block: Mapping
+    flags: list[Scalar]
+
+
+def lone_spellings(roots: list[Value], is_known: IsKnown) -> Iterator[LoneSpelling]:
     """Each key that is written once, in the place of one that others spell almost alike."""
-    groups = [_blocks([(index, root.node) for index, root in enumerate(roots)])]
+    for uses in _aligned(tuple(root.node for root in roots)):
+        yield from _lone_in(uses, is_known)
+
+
+def lone_texts(roots: list[Value]) -> Iterator[LoneText]:
+    """Each word that stands where all the other siblings have a boolean."""
+    for uses in _aligned(tuple(root.node for root in roots)):
+        for name, places in uses.items():
+            if len(places) > _FEWEST_FLAGS:
+                yield from _lone_text(name, places)
+
+
+def _lone_text(name: str, places: dict[Scalar, tuple[int, Mapping]]) -> Iterator[LoneText]:
+    flags: list[Scalar] = []
+    odd: list[LoneText] = []
+    for key, (_, block) in places.items():
+        node = block.entries[name][1]
+        if not isinstance(node, Scalar) or len(odd) > 1:
+            return
+        if node.text.lower() in ("true", "false"):
+            flags.append(node)
+        else:
+            odd.append(LoneText(key, node, block, flags))
+    if len(odd) == 1 and isinstance(data := read(odd[0].text, UNKNOWN_LOADER), str):
+        yield from odd if data.isidentifier() else ()
+
+
+@lru_cache(maxsize=1)
+def _aligned(roots: tuple[Node, ...]) -> list[Uses]:
+    """The keys at each path that several siblings have."""
+    aligned = []
+    groups = [_blocks(list(enumerate(roots)))]
     for blocks in groups:
-        uses: dict[str, dict[Scalar, tuple[int, Mapping]]] = {}
+        uses: Uses = {}
         below: dict[str, list[tuple[int, Node]]] = {}
         for index, block in blocks:
             for name, (key, child) in block.entries.items():
@@ -29,7 +75,8 @@ def lone_spellings(roots: list[Value]) -> Iterator[LoneSpelling]:
                 if isinstance(child, Mapping):
                     below.setdefault(name, []).append((index, child))
         groups += [found for nodes in below.values() if len(found := _blocks(nodes)) > 1]
-        yield from _lone_in(uses)
+        aligned.append(uses)
+    return aligned
 
 
 def _blocks(nodes: list[tuple[int, Node]]) -> list[tuple[int, Mapping]]:
@@ -38,21 +85,19 @@ def _blocks(nodes: list[tuple[int, Node]]) -> list[tuple[int, Mapping]]:
     return [(index, node) for node, index in reversed(first.items())]
 
 
-def _lone_in(uses: dict[str, dict[Scalar, tuple[int, Mapping]]]) -> Iterator[LoneSpelling]:
+def _lone_in(uses: Uses, is_known: IsKnown) -> Iterator[LoneSpelling]:
     names = Names(uses)
     for name, places in uses.items():
         if len(places) > 1:
             continue
         ((key, (index, block)),) = places.items()
-        for meant in names.typos(name):
+        for meant in () if is_known(index, key) else names.typos(name):
             if meant not in block.entries and not _is_another_setting(name, meant, block, uses):
                 yield LoneSpelling(index, key, meant, list(uses[meant]))
                 break
 
 
-def _is_another_setting(
-    name: str, meant: str, block: Mapping, uses: dict[str, dict[Scalar, tuple[int, Mapping]]]
-) -> bool:
+def _is_another_setting(name: str, meant: str, block: Mapping, uses: Uses) -> bool:
     """Whether the block is for another program or class, or the key is the other's plural."""
     _, other = next(iter(uses[meant].values()))
     shared = block.entries.keys() & other.entries.keys()
@@ -63,9 +108,6 @@ def _is_another_setting(
     selectors = (key for key in shared if words(key)[-1:] in _SELECTORS)
     differs = any(_text(block.get(key)) != _text(other.get(key)) for key in selectors)
     return differs and _stem(name) == _stem(meant)
-
-
-_SELECTORS = {("target",), ("component",), ("path",), ("type",), ("name",), ("class",)}
 
 
 def _text(node: Node | None) -> str | None:

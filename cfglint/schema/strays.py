@@ -8,6 +8,7 @@ from typing import Protocol
 
 from cfglint.findings.finding import Severity
 from cfglint.project.project import Project
+from cfglint.schema.common import is_loader_key
 from cfglint.schema.pins import Pins
 from cfglint.schema.schema import Json
 from cfglint.schema.validate import Violation, declared_name
@@ -108,8 +109,8 @@ class Stray:
         return self.mode == "closed" and self.value.parent is not self.root
 
     def _predates_renames(self) -> bool:
-        releases = self.schema.document.get("x-renamed-in", {}).items()
-        return any(self.file.project.shared(Pins).allows_below(*release) for release in releases)
+        releases = self.schema.document.get("x-renamed-in", {})
+        return self.file.project.shared(Pins).older(releases) is not None
 
     def _unread_severity(self) -> Severity | None:
         if self.home is not None and "x-whole" in self.schema.document:
@@ -139,6 +140,8 @@ class Stray:
         """Whether the loader reads it, a sibling's value names it, or other values build on it."""
         key, parent = self.value.key, self.value.parent
         if key is None or parent is None or self.name.startswith(_OF_THE_LOADER):
+            return True
+        if parent is self.root and is_loader_key(self.name):
             return True
         selector = parent.child(self.block.get("x-named-by", ""))
         if selector is not None and selector.text == self.name:

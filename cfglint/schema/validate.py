@@ -10,14 +10,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cfglint.compose.values import Value
-from cfglint.schema.scalars import BOUNDS, converted, has_type, plainly_fits
-from cfglint.schema.schema import Json, Schema, SchemaError, keywords, types_of
+from cfglint.schema.scalars import converted, has_type, plainly_fits
+from cfglint.schema.schema import Json, Schema, SchemaError, types_of
 from cfglint.syntax.nodes import Mapping, Scalar, Sequence
 from cfglint.syntax.scalars import UNKNOWN
-
-_WALKED = frozenset(
-    ("type", "properties", "additionalProperties", "required", "items", "enum", *BOUNDS)
-)
 
 
 class Violation(NamedTuple):
@@ -55,7 +51,7 @@ class Validation:
         node = value.node
         if part is False:
             self._report("false", value, {})
-        elif not _is_walked(part):
+        elif not self.schema.is_plain(part):
             self._check_indirect(value, part)
         elif isinstance(node, Scalar):
             if "x-section" in part and node.plain and not node.text:
@@ -193,12 +189,6 @@ def declared_name(written: str, block: Json) -> str:
     prefix: str = block.get("x-prefix", "")
     spellings = (name, name.removeprefix(prefix), prefix + name)
     return next((known for known in spellings if known in block.get("properties", ())), name)
-
-
-def _is_walked(part: Json) -> bool:
-    if not _WALKED.issuperset(part) and not _WALKED.issuperset(keywords(part)):
-        return False
-    return not isinstance(part.get("items"), list) and not isinstance(part.get("required"), bool)
 
 
 def _holds_unknown(data: Any) -> bool:

@@ -42,8 +42,11 @@ def in_the_whole_file(file: File) -> Iterator[Finding]:
 
 @keys_are_declared.also
 def among_siblings(siblings: Siblings) -> Iterator[Finding]:
-    for index, key, meant, uses in lone_spellings([config.root for config in siblings.configs]):
-        file = siblings.configs[index].file
+    files = [config.file for config in siblings.configs]
+    roots = [config.root for config in siblings.configs]
+    lone = lone_spellings(roots, lambda index, key: files[index].declaration(key) is not None)
+    for index, key, meant, uses in lone:
+        file = files[index]
         # A single sibling is as likely to be the one that is wrong, unless the code sides with it.
         if (len(uses) > 1 or file.python_mentions(meant)) and _is_unaccounted(file, key):
             others = counted(len(uses), "sibling has", "siblings have")
@@ -106,7 +109,7 @@ def _explained(stray: Stray) -> tuple[str, str | None, str | None]:
     parent = stray.value.parent
     inside = f" under `{parent.name}`" if parent and parent.key and parent is not stray.root else ""
     unknown = f"{origin} has no key `{name}`{inside}"
-    if stray.mode == "ignored":
+    if stray.mode == "ignored" and "x-binding" in stray.schema.document:
         unknown += ", and nothing reads it"
     elif stray.mode == "unread" and stray.file.has_python and stray.home is None:
         unknown += ", and no Python file mentions it"

@@ -1,15 +1,17 @@
 import re
 from collections.abc import Iterator
 
-from cfglint import Config, File, Finding, Fix, Severity, Value, rule
+from cfglint import Config, File, Finding, Fix, Severity, Siblings, Value, rule
 from cfglint.schema.misread import Misreading, misread, misread_anywhere
+from cfglint.schema.pins import Pins
 from cfglint.schema.scalars import converted
 from cfglint.schema.schema import types_of
+from cfglint.schema.siblings import lone_texts
 from cfglint.schema.validate import Violation
 from cfglint.schema.wording import declaration, kinds, place, quoted, subject
 from cfglint.syntax.nodes import Scalar
 
-_SUSPECT = re.compile(r"None$|[-+]?0[0-7]{2,}$|[1-9]\d*(?::\d\d)+$|(?i:[tf][a-z]{2,5})$")
+_SUSPECT = re.compile(r"None$|[-+]?0[0-7]{2,}$|[1-9]\d*(?::\d\d)+$|(?i:[tf][a-z]{2,5})$|\S+,$")
 _IS_DELIBERATE = re.compile(r"(?i)mode|perm|mask")  # file permissions are written in octal
 
 
@@ -51,6 +53,19 @@ def in_the_whole_file(file: File) -> Iterator[Finding]:
             )
 
 
+@values_have_their_type.also
+def among_siblings(siblings: Siblings) -> Iterator[Finding]:
+    for key, text, block, flags in lone_texts([config.root for config in siblings.configs]):
+        # Many flags also take a word, such as `auto`, but none takes the name of a key.
+        yield Finding(
+            text,
+            f"`{key.text}` is the text `{text.text}`, where {len(flags)} siblings have a boolean",
+            help="any text counts as true; write `true` or `false`",
+            related=[flags[0]],
+            severity=Severity.WARNING if text.text in block.entries else Severity.NOTE,
+        )
+
+
 def _unexpected(file: File, key: Scalar, node: Scalar, found: Misreading) -> Severity:
     """Text that the code looks for, or that the schema lists, is meant as text."""
     part = file.declaration(key)
@@ -76,18 +91,22 @@ def _mistyped(file: File, config: Config | None) -> Iterator[Finding]:
                 related=[declaration(violation)],
             )
         elif violation.keyword == "type":
-            yield _wrong_type(violation)
+            until = violation.part.get("x-until") if value.number is not None else None
+            release = until and file.project.shared(Pins).older(until)
+            if release or not until:
+                yield _wrong_type(violation, release)
 
 
-def _wrong_type(violation: Violation) -> Finding:
+def _wrong_type(violation: Violation, release: str | None) -> Finding:
     value, wanted = violation.value, types_of(violation.part)
     data, node = converted(value, violation.part, violation.schema), value.node
     found = misread(node, data, wanted) if isinstance(node, Scalar) else None
     meaning = found.meaning if found else _described(value, data)
+    in_release = f" in {release}, which the project's requirements allow" if release else ""
     origin = None if value.target is value else value.target
     return Finding(
         place(value),
-        f"{subject(value)} must be {kinds(wanted)}, but is {meaning}",
+        f"{subject(value)} must be {kinds(wanted)}{in_release}, but is {meaning}",
         help=found.help if found else _help(value, data, wanted),
         related=[declaration(violation), (origin, "its value comes from here")],
         severity=Severity.WARNING if violation.schema.kind == "shipped" else None,

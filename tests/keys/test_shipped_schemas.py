@@ -100,6 +100,12 @@ def test_an_old_name_is_right_for_an_old_release(found, pin, count):
     assert len(found(files, *RULES)) == count
 
 
+@pytest.mark.parametrize(("pin", "count"), [("==4.57.0", 1), (">=5.0", 0), ("", 0)])
+def test_a_share_of_the_steps_needs_a_new_release(found, pin, count):
+    files = {"a.yaml": STARTS["hf"] + "warmup_steps: 0.1\n", "setup.py": f"'transformers{pin}'"}
+    assert len(found(files, *RULES)) == count
+
+
 def test_a_config_that_fits_does_not_import_jsonschema(scratch):
     scratch.write({"a.yaml": STARTS["hf"] + "eval_strategy: steps\nour_own_key: 1\n"})
     code = "import sys, cfglint; cfglint.lint(['a.yaml']); sys.exit('jsonschema' in sys.modules)"

@@ -51,6 +51,7 @@ def test_another_class_may_take_the_plural(found):
         ("WEIGTH_DECAY: 0.1", "unknown-key", "`WEIGHT_DECAY`"),
         ("env: {TOKENIZER_PARALLELISM: 0}", "unknown-key", "`TOKENIZERS_PARALLELISM`"),
         ("use_ema: flase", "wrong-type", "`false`"),
+        ("lr: 0.001,", "wrong-type", "`0.001`"),
         ("scheduler: None", "wrong-type", "`null`"),
         ("last_shard: 00030", "wrong-type", '`"00030"`'),
         ("time_limit: 4:00:00", "wrong-type", '`"4:00:00"`'),
@@ -71,6 +72,7 @@ def test_what_is_hardly_ever_meant(lint, text, rule, advice):
         "batchsize: 3",
         "optimiser: sgd",
         "split: test",
+        "gpus: 0,",
         "scheduler: 'None'",
         "scheduler: none",
         "last_shard: 00004",
@@ -86,6 +88,14 @@ def test_near_misses_are_silent(found, text):
 def test_none_is_text_on_purpose_where_the_code_looks_for_it(found):
     files = {"a.yaml": "epochs: 3\nscheduler: None\n", "t.py": "off = scheduler == 'None'\n"}
     assert found(files) == []
+
+
+@pytest.mark.parametrize(("word", "expected"), [("use_ema", [("wrong-type", 2)]), ("auto", [])])
+def test_a_keys_name_among_booleans(found, word, expected):
+    words = ("true", "false", "true", "true", word)
+    assert (
+        found({f"r{n}.yaml": f"lr: 0.1\nuse_ema: {w}\n" for n, w in enumerate(words)}) == expected
+    )
 
 
 def test_other_yaml_is_not_judged(found):

@@ -15,6 +15,7 @@ properties:
            inverse_sqrt, reduce_lr_on_plateau, cosine_with_min_lr, cosine_warmup_with_min_lr,
            warmup_stable_decay]
     x-strays: drift
+  warmup_steps: {type: integer, x-until: {transformers: "5.0"}}
   adam_beta1: &fraction {type: number, minimum: 0, maximum: 1}
   adam_beta2: *fraction
   per_device_train_batch_size: &positive {type: integer, minimum: 1}
