@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence, Span
 from cfglint.syntax.parse import parse_bytes
 
 _DEEPEST = 50
+_WORD = re.compile(r"[\w-]+")
 _ELSEWHERE = re.compile(r"^[/~]|[$:{<*]")  # an address, a variable or a path on some machine
 
 
@@ -48,6 +50,7 @@ class Bases:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.keys: dict[str, dict[str, bool]] = data.load("composition")["base_keys"]
+        self._parents_of: dict[str, list[str | None]] = {}
         self._built: dict[str, Built] = {}
 
     def build(self, document: Mapping, trail: tuple[Link, ...] = ()) -> Built:
@@ -75,29 +78,33 @@ class Bases:
 
     def built_on(self, path: str) -> list[str]:
         """The files that name this one as a base."""
-        name = os.fsencode(os.path.splitext(os.path.basename(path))[0])
-        return [
-            child
-            for child, text in self._declarations.items()
-            if name in text and path in self._parents(child, text)
-        ]
+        stem = os.path.splitext(os.path.basename(path))[0]
+        candidates = self._by_word.get(max(_WORD.findall(stem), key=len, default=""), {})
+        return [child for child, text in candidates.items() if path in self._parents(child, text)]
 
     @cached_property
-    def _declarations(self) -> dict[str, bytes]:
-        """The lines with which each file names its bases: far cheaper than parsing them all."""
-        keys = "|".join(map(re.escape, self.keys)).encode()
-        pattern = re.compile(rb"\n[\"']?(?:%s)[\"']? *:.*(?:\n[-\s#\]].*)*" % keys)
-        found = {}
+    def _by_word(self) -> dict[str, dict[str, bytes]]:
+        """The lines with which files name their bases, which is far cheaper than parsing them."""
+        single = "|".join(key for key, manner in self.keys.items() if manner.get("single"))
+        many = "|".join(key for key, manner in self.keys.items() if not manner.get("single"))
+        pattern = re.compile(
+            rf"\n[\"']?(?:(?:{single})[\"']? *: *[\w./\"'].*"
+            rf"|(?:{many})[\"']? *:.*(?:\n+[- \t\r#\]].*)*)".encode()
+        )
+        found: dict[str, dict[str, bytes]] = {}
         for path in self.project.yaml_files:
-            text = b"\n" + self.project.read(path).removeprefix(b"\xef\xbb\xbf")
-            if lines := pattern.findall(text):
-                found[path] = b"".join(lines)
+            text = b"\n" + self.project.read(path).removeprefix(codecs.BOM_UTF8)
+            lines = b"".join(pattern.findall(text))
+            for word in _WORD.findall(lines.decode(errors="replace")):
+                found.setdefault(word, {})[path] = lines
         return found
 
     def _parents(self, child: str, declaration: bytes) -> list[str | None]:
-        documents = parse_bytes(child, declaration).source.documents
-        document = documents[0] if documents else self.project.document(child)
-        return [link.path for link in self._links(document)] if document else []
+        if child not in self._parents_of:
+            documents = parse_bytes(child, declaration).source.documents
+            document = documents[0] if documents else self.project.document(child)
+            self._parents_of[child] = [link.path for link in self._links(document)]
+        return self._parents_of[child]
 
     def _follow(self, link: Link, trail: tuple[Link, ...]) -> Built | Finding | None:
         if link.path is None:
@@ -114,7 +121,7 @@ class Bases:
             self._built[link.path] = self.build(document, trail)
         return self._built[link.path]
 
-    def _links(self, document: Node) -> Iterator[Link]:
+    def _links(self, document: Node | None) -> Iterator[Link]:
         if not isinstance(document, Mapping):
             return
         for key, manner in self.keys.items():

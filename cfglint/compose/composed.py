@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from cfglint.compose.values import Value
@@ -32,6 +34,14 @@ class Composition:
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
         self.configs: list[Composed] = []
-        self.faults: list[Fault] = []
         self.includes: set[str] = set()  # the other files that it was built from
         self.whole: Value | None = None  # all that the file stands for, if it is one config
+        self._checks: list[Iterable[Fault]] = []
+
+    def add_faults(self, faults: Iterable[Fault]) -> None:
+        """A generator is not run until asked for: a sibling is composed only to be compared."""
+        self._checks.append(faults)
+
+    @cached_property
+    def faults(self) -> list[Fault]:
+        return [fault for check in self._checks for fault in check]

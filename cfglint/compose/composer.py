@@ -37,7 +37,7 @@ def compose(source: Source, project: Project, settings: Settings) -> Composition
         if document is documents[0]:
             composition.dialect = found
         if found.training:
-            composition.faults += built.faults
+            composition.add_faults(built.faults)
             composition.includes |= built.includes
             _add_configs(composition, built, found, project, settings)
     return composition
@@ -64,7 +64,7 @@ def _add_configs(
 
         for preset, _ in presets or [(root, True)]:
             top, refused = apply(top, overrides_in(settings), preset.names)
-            composition.faults += [(BROKEN_OVERRIDE, finding) for finding in refused]
+            composition.add_faults([(BROKEN_OVERRIDE, finding) for finding in refused])
         root = _value_at(top, home, found)
         presets = [(_value_at(top, preset.names, found), whole) for preset, whole in presets]
 
@@ -85,7 +85,7 @@ def _add_configs(
 
         is_part = bool(home) or "@package" in source.text
         lone = Lone(root.node, found, project, whole=whole and not is_part, training=is_training)
-        composition.faults += reference_faults(root.node, [root], lone)
+        composition.add_faults(reference_faults(root.node, [root], lone))
 
 
 def _value_at(top: Node, names: Names, found: Dialect) -> Value:

@@ -57,11 +57,8 @@ class Lone:
         self.project = project
         self.whole = whole  # nothing in the file says that it is a part of something larger
         self.training = training
+        self.is_certain = dialect.loader.name == "omegaconf"
         self._supplied: dict[Names, bool] = {}
-
-    @cached_property
-    def is_certain(self) -> bool:
-        return self.dialect.loader.name == "omegaconf" or self._hints.starts_from(self.path)
 
     @cached_property
     def _heads(self) -> tuple[int, int]:
@@ -74,7 +71,11 @@ class Lone:
     def interpolates(self) -> bool:
         if self.training or _OMEGACONF_ONLY.search(self.node.source.text) or self.is_certain:
             return True
-        return self._heads[0] > 0 and self._hints.mentions(b"omegaconf")
+        return (self._heads[0] > 0 and self._hints.mentions(b"omegaconf")) or self._is_launched
+
+    @cached_property
+    def _is_launched(self) -> bool:
+        return self.path.endswith(".yaml") and self._hints.starts_from(self.path)
 
     @property
     def _hints(self) -> CodeHints:
@@ -83,9 +84,11 @@ class Lone:
     def excuses(self, value: Value, broken: Broken) -> bool:
         here, absent = self._heads
         is_relative = broken.key.startswith(".")
-        stands_alone = self.whole and (here > absent or (absent <= 1 and self.is_certain))
         if not self.interpolates:
             return True
+        stands_alone = self.whole and (
+            here > absent or (absent <= 1 and self.is_certain) or self._is_launched
+        )
         if broken.cycle:
             return not (stands_alone or is_relative or len(broken.cycle) > 1)
         if broken.reached is None or broken.reached.data is None:

@@ -21,31 +21,54 @@ class Merger:
         self.clashes: list[tuple[Scalar, Node, Node]] = []  # a list against a mapping, by key
 
     def add(self, later: Node) -> None:
-        self.root = self._merge(self.root, later, ())
+        earlier = self.root
+        if isinstance(earlier, Mapping) and isinstance(later, Mapping):
+            self.root = copy = _copy_for(earlier, later)
+            self._fill(copy, later, ())
+        elif not _is_blank(later):
+            self.root = later
 
-    def _merge(self, earlier: Node, later: Node, names: Names) -> Node:
-        if isinstance(later, Scalar) and later.text == "???":
-            return earlier
-        if not isinstance(later, Mapping):
-            return later
-        if isinstance(earlier, Scalar) and earlier.text.startswith("${"):
-            reference = Tree(self.root, LOADERS["omegaconf"]).root.at(names)
-            earlier = reference.target.node if reference else earlier
-        if not isinstance(earlier, Mapping):
-            return later
-        for mark, text in data.load("composition")["replace_marks"].items():
-            if isinstance(flag := later.get(mark), Scalar) and flag.text.lower() == text:
-                return without(later, mark)
-        entries = dict(earlier.entries)
+    def _fill(self, copy: Mapping, later: Mapping, names: Names) -> None:
+        """The copy is already in the tree, so that references see what has been merged so far."""
         for name, (key, node) in later.entries.items():
-            old = entries.get(name)
-            if old and {type(old[1]), type(node)} == {Mapping, Sequence}:
-                self.clashes.append((key, old[1], node))
-            kept = self._merge(old[1], node, (*names, name)) if old else node
-            entries[name] = old if old and kept is old[1] else (key, kept)
-        merged = with_entries(later if later.pairs else earlier, entries)
-        merged.bases = earlier.bases + later.bases
-        return merged
+            old = copy.get(name)
+            merges = _is_blank(node) or not isinstance(node, Scalar)
+            if merges and isinstance(old, Scalar) and "${" in old.text:
+                # A reference to a block becomes a copy of that block as it stands now.
+                reference = Tree(self.root, LOADERS["omegaconf"]).root.at((*names, name))
+                if reference and (reference.is_mapping or reference.is_list):
+                    old = reference.target.node
+                    copy.entries[name] = copy.entries[name][0], old
+            if old is not None and _is_blank(node):
+                continue
+            if old is not None and {type(old), type(node)} == {Mapping, Sequence}:
+                self.clashes.append((key, old, node))
+            if not isinstance(node, Mapping) or not isinstance(old, Mapping):
+                copy.entries[name] = key, node
+            elif mark := _replace_mark(node):
+                copy.entries[name] = key, without(node, mark)
+            else:
+                below = _copy_for(old, node)
+                copy.entries[name] = key, below
+                self._fill(below, node, (*names, name))
+
+
+def _is_blank(node: Node) -> bool:
+    return isinstance(node, Scalar) and node.text == "???"
+
+
+def _copy_for(earlier: Mapping, later: Mapping) -> Mapping:
+    copy = with_entries(later if later.pairs else earlier, dict(earlier.entries))
+    copy.bases = tuple(dict.fromkeys(earlier.bases + later.bases))
+    return copy
+
+
+def _replace_mark(node: Mapping) -> str | None:
+    """A key such as `_delete_: true`, by which a mapping asks not to be merged."""
+    for mark, text in data.load("composition")["replace_marks"].items():
+        if isinstance(flag := node.get(mark), Scalar) and flag.text.lower() == text:
+            return str(mark)
+    return None
 
 
 def with_entries(mapping: Mapping, entries: Entries) -> Mapping:

@@ -248,7 +248,7 @@ class Value:
                 return Broken(reference, key, cycle=tuple(chain[chain.index(below) :]))
             here = below
         around = self.parent
-        while around and around is not here:
+        while around and around is not (here and here.target):
             around = around.parent
         return Broken(reference, key, around, cycle=(self,)) if around else here
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, TypeVar, cast
 
 from cfglint.project.git import git
@@ -25,6 +25,7 @@ class Project:
         self.parser = parser
         self.unsaved: dict[str, bytes] = {}  # content that stands in for a file's
         self.parse = lru_cache(_TREES_KEPT)(self._parse)
+        self._real = cache(os.path.realpath)
         self._real_root = os.path.realpath(root)
         self._shared: dict[object, Any] = {}
 
@@ -38,7 +39,12 @@ class Project:
 
     def holds(self, path: str) -> bool:
         """Whether a path is inside the project once its links are followed."""
-        return "\0" not in path and is_inside(os.path.realpath(path), self._real_root)
+        if "\0" in path:
+            return False
+        folder, name = os.path.split(path)
+        is_direct = name not in ("", ".", "..") and not os.path.islink(path)
+        real = os.path.join(self._real(folder), name) if is_direct else os.path.realpath(path)
+        return is_inside(real, self._real_root)
 
     def ignores(self, path: str) -> bool:
         """Whether git is told to leave a path out, so that each user may have their own."""

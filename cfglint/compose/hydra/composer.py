@@ -37,16 +37,14 @@ _LOADER = LOADERS["omegaconf"]
 def compose_in(app: App, document: Node, settings: Settings) -> Composition:
     overrides = overrides_in(settings)
     file = Mounted(app, document)
-    launch, root, faults = file.launch, file.root, list(file.faults())
+    composition = Composition(recognise(document))
     if overrides:
         launch, root, faults = file.launched_with(overrides)
-    elif file.mount.is_primary:
-        for piece in {piece.path: piece for piece in launch.pieces}.values():
-            included = app.folder.project.document(piece.path)
-            if included and piece.path != file.path:
-                faults += Mounted(app, included).faults()
-    composition = Composition(recognise(document))
-    composition.faults = faults
+        composition.add_faults(faults)
+    else:
+        launch, root = file.launch, file.root
+        composition.add_faults(file.faults())
+        composition.add_faults(file.inherited_faults())
     composition.includes = {piece.path for piece in launch.pieces} - {file.path}
     composition.configs = [
         config._replace(dialect=with_settings(config.dialect, settings))
@@ -89,6 +87,14 @@ class Mounted:
             yield from reference_faults(self.body, [*filter(None, homes)], suppliers)
         if "sweeper" in source.text and not self.mount.is_guess:
             yield from swept_keys(self.root, self.path, self.app.folder, suppliers.may_exist)
+
+    def inherited_faults(self) -> Iterator[Fault]:
+        """A primary config fails with the files that it loads, each judged as it is alone."""
+        paths = (piece.path for piece in self.launch.pieces if self.mount.is_primary)
+        for path in dict.fromkeys(paths):
+            document = self.app.folder.project.document(path)
+            if document and path != self.path:
+                yield from Mounted(self.app, document).faults()
 
     def _root_at(self, mount: Mount) -> Value:
         if mount is self.mount:

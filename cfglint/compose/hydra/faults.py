@@ -29,23 +29,24 @@ class ListCheck:
 
     def of_file(self, listing: Listing, mounts: list[Mount]) -> Iterator[Fault]:
         yield from ((BROKEN_INCLUDE, finding) for finding in listing.faults)
-        places = [mount.place for mount in mounts]
+        mount, places = mounts[0], [mount.place for mount in mounts]
+        is_placed = mount.path in self.app.survey.mounts or self._has_header(mount)
         for entry in listing.entries:
-            if entry.is_self or entry.optional:
-                continue
-            for choice in entry.choices:
+            faults = list(self._unmatched_here(entry, mounts)) if is_placed else []
+            yield from faults
+            for choice in () if faults or entry.is_self or entry.optional else entry.choices:
                 findings = [self.missing(entry, choice, place.group_of(entry)) for place in places]
                 if findings[0] and all(findings):
                     yield BROKEN_INCLUDE, findings[0]
-        mount = mounts[0]
-        if mount.path in self.app.survey.mounts or self._has_header(mount):
-            for key, entry in self.launch.unused.items():
-                is_here = entry.span.source.path == mount.path
-                keys = {place.key_of(entry) for place in places}
-                if is_here and (mount.is_primary or keys.isdisjoint(self.app.everything.keys)):
-                    yield from self.unmatched(key, entry)
         if not mount.is_guess:
             yield from self.of_launch(mount.path)
+
+    def _unmatched_here(self, entry: Entry, mounts: list[Mount]) -> Iterator[Fault]:
+        """An option's override may be meant for a group that only some other option lists."""
+        keys = [mount.place.key_of(entry) for mount in mounts] if entry.override else []
+        is_unused = bool(keys) and keys[0] in self.launch.unused
+        if is_unused and (mounts[0].is_primary or self.app.everything.keys.isdisjoint(keys)):
+            yield from self.unmatched(keys[0], entry)
 
     def of_launch(self, path: str | None = None) -> Iterator[Fault]:
         """The faults that take several entries; with a path, only those that lie in that file."""
@@ -59,7 +60,7 @@ class ListCheck:
         if self.launch.cycles:
             return
         for key, first, second in self.launch.repeats if self.app.is_modern else ():
-            if first.span.source.path != self.launch.request.primary:
+            if not is_settled and first.span.source.path != self.launch.request.primary:
                 continue  # the fault of a combination of options, which nobody need launch
             yield (
                 BROKEN_INCLUDE,
