@@ -129,7 +129,8 @@ class Revision:
     def _renames(self) -> dict[str, str]:
         """Today's path to the revision's. The index is compared, so that no filter runs."""
         only_renames = "-M", "--diff-filter=R", "--name-status", "-z"
-        listing = git(self.root, "diff-index", "--cached", *only_renames, self.commit)
+        kinds = (f":(icase)*.{suffix}" for suffix in ("yaml", "yml", "json"))
+        listing = git(self.root, "diff-index", "--cached", *only_renames, self.commit, "--", *kinds)
         fields = _fields(listing or b"")
         return {
             _joined(self.root, new): _joined(self.folder, old)
