@@ -15,6 +15,7 @@ from cfglint.spelling import is_typo
 
 _LOOK_BACK = 60
 _MOST_USES = 2000
+_PROGRAM_MARKS = ("requirements.txt", "pyproject.toml", "setup.py", "Dockerfile")
 _ATTRIBUTE = re.compile(rb"""(\w*)["'\])]*\.$""")
 
 
@@ -74,16 +75,34 @@ class Application:
     def has(self, trait: str) -> bool:
         return trait in self.names("traits")
 
+    @cached_property
+    def stands_alone(self) -> bool:
+        """Whether this is one of a repository's programs, and loads configs by itself."""
+        if self.home == self.text.project.root or not (self.has("pyyaml") or self.has("converts")):
+            return False
+        return any(os.path.exists(os.path.join(self.home, name)) for name in _PROGRAM_MARKS)
+
+    def mentions(self, name: str) -> bool:
+        """Unless the program stands alone, any Python in the project may be part of it."""
+        if not self.text.mentions(name):
+            return False
+        word = name.lstrip("-").replace("-", "_")
+        is_apart = self.stands_alone and word == name
+        return not is_apart or bool(
+            self.containing(name) or self.containing(name.replace("_", "-"))
+        )
+
     def leaves_as_text(self, key: str) -> bool:
         """Whether configs are read by plain PyYAML, and nothing makes a number of this key."""
         if not self.has("pyyaml") or self.has("converts"):
             return False
         name = re.escape(key.replace("-", "_"))
+        converted = rf"""(?:float|eval)\(\s*[\w.\["'\]]*(?:\.get\(["'])?\b{name}\b"""
         loaders = map(self.text.source, self.files("traits", "pyyaml"))
         converts_all = any(
             re.search(rb"float\((?:v|x|val|value|\w+\[k\w*\])\)", it) for it in loaders
         )
-        return not converts_all and not self.search(key, rf"(?:float|eval)\([^\n]*\b{name}\b")
+        return not converts_all and not self.search(key, converted)
 
     def near_misses(self, name: str) -> list[str]:
         """The keys that are taken and that a name is one slip away from."""

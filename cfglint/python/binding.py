@@ -38,6 +38,11 @@ def is_for_loader(name: str) -> bool:
     return name.startswith(("_", "$", "x-")) or name in data.load("python")["loader_keys"]
 
 
+def is_call(node: Mapping) -> bool:
+    """Whether a block names an object, so that its keys are that object's arguments."""
+    return any(name in node.entries for name in data.load("python")["references"])
+
+
 def fit(node: Mapping, block: Json, depth: int = _DEEPEST) -> Fit:
     matched = total = 0
     for name, (_, child) in node.entries.items():
@@ -59,6 +64,8 @@ class Binder:
         self.path = path
 
     def best(self, node: Mapping) -> Fit | None:
+        if is_call(node):
+            return None
         keys = {name.replace("-", "_") for name in node.entries if not is_for_loader(name)}
         blocks = (*self._trees(keys), *self._classes(node, keys), *self._parsers(keys))
         found = max((fit(node, block) for block in blocks), key=lambda it: it.rank, default=None)

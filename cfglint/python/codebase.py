@@ -72,7 +72,8 @@ class Codebase:
                 break
             if above not in self._own:
                 self._own[above] = Application(above, self._outlines_in(above), self.text)
-            if len(keys & self._own[above].known) >= _KNOWN_SHARE * len(keys) > 0:
+            own = self._own[above]
+            if len(keys & own.known) >= _KNOWN_SHARE * len(keys) > 0 or own.stands_alone:
                 home = above
                 break
         if home not in self._whole:

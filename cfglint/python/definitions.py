@@ -199,7 +199,7 @@ def _prepared(method: ast.stmt) -> Iterator[str]:
     if early or re.fullmatch(r"__\w*post_init__", method.name):
         for line in statements(method.body):
             targets, value = assignment(line)
-            if scalar(value) is ... or scalar(value) is None:
+            if scalar(value) in (..., None) and not dotted(value)[:1].isupper():
                 for target in targets:
                     if isinstance(target, ast.Subscript):
                         yield text_of(target.slice) or ""

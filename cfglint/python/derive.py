@@ -8,7 +8,7 @@ import re
 from cfglint.compose.composed import Composed
 from cfglint.compose.values import Value
 from cfglint.python.application import Application
-from cfglint.python.binding import Binder, Fit, is_for_loader
+from cfglint.python.binding import Binder, Fit, is_call, is_for_loader
 from cfglint.python.codebase import Codebase
 from cfglint.python.reading import Reading
 from cfglint.python.scripts import Launch, launches
@@ -21,16 +21,17 @@ _KNOWN_SHARE = 0.3
 
 
 def key_names(root: Node) -> set[str]:
-    """The names of the keys at any depth, as Python would spell them."""
+    """The names of the keys at any depth, as Python would spell them, less arguments."""
     names: set[str] = set()
-    blocks, seen = [root], {id(root)}
+    blocks, seen = [root] if isinstance(root, Mapping) else [], {id(root)}
     for block in blocks:
-        for name, (_, child) in block.entries.items() if isinstance(block, Mapping) else ():
-            if not is_for_loader(name):
-                names.add(name.lstrip("-").replace("-", "_"))
-                if isinstance(child, Mapping) and id(child) not in seen:
-                    seen.add(id(child))
-                    blocks.append(child)
+        entries = {name: it for name, (_, it) in block.entries.items() if not is_for_loader(name)}
+        if not is_call(block):
+            names.update(name.lstrip("-").replace("-", "_") for name in entries)
+        for child in entries.values():
+            if isinstance(child, Mapping) and id(child) not in seen:
+                seen.add(id(child))
+                blocks.append(child)
     return names
 
 
@@ -57,6 +58,14 @@ class Derivation:
             document, is_whole = self._from_reads(root, fit), False
         self._withdraw(document)
         return document | {"x-binding": "declared" if is_whole else "partial"}
+
+    def declaration(self) -> Json | None:
+        """For a file that may be no config at all: only a declaration that plainly is its own."""
+        root = self.config.root
+        fit = self.binder.best(root.node) if isinstance(root.node, Mapping) else None
+        if fit is None or not self._is_sure(fit):
+            return None
+        return Tailor(self.application, fit.block, sure=True).block(root, fit.block)
 
     def _is_sure(self, fit: Fit) -> bool:
         if fit.block["x-family"] == "yacs":
@@ -87,7 +96,7 @@ class Derivation:
         node = value.node
         if not isinstance(node, Mapping) or len(node.entries) < _FEWEST_IN_SECTION:
             return {}
-        if any(name[0] in "_-" for name in node.entries if name) or "class_path" in node.entries:
+        if any(name.startswith("-") for name in node.entries):
             return {}
         fit = self.binder.best(node) if value.name in document["properties"] else None
         if fit is None or fit.matched < _FEWEST_IN_SECTION or fit.share < 0.8:

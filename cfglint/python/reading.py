@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from typing import Any
 
 from cfglint.compose.values import Value
 from cfglint.dialects import data
 from cfglint.python.application import Application
-from cfglint.python.binding import is_for_loader
+from cfglint.python.binding import is_call, is_for_loader
 from cfglint.python.bystanders import Bystanders
 from cfglint.python.tolerance import Json
 from cfglint.spelling import normal
@@ -34,8 +35,8 @@ class Reading:
         """Every key is listed but those that surely nothing reads."""
         children = [child for child in value.children if not is_for_loader(child.name)]
         properties: Json = {child.name: {} for child in value.children}
-        block: Json = {"properties": properties, "title": "the keys that the code reads"}
-        if not properties.keys().isdisjoint(data.load("python")["references"]):
+        block: Json = {"properties": properties, "title": "the project's Python"}
+        if isinstance(value.node, Mapping) and is_call(value.node):
             # These are arguments, for a signature to judge; what is nested may be plain data.
             target = next(filter(None, map(value.child, data.load("python")["references"])))
             if (target.text or "").partition(".")[0] not in self._own_packages:
@@ -43,7 +44,7 @@ class Reading:
             children = [child for child in children if child.is_mapping]
             read = []
         else:
-            read = [it.name for it in children if self._is_taken(it.name)]
+            read = [it.name for it in children if self._is_taken(it.name, is_top)]
         for child in children:
             if isinstance(child.node, Mapping):
                 properties[child.name] = self.block(child)
@@ -52,9 +53,11 @@ class Reading:
         others = [it for it in children if it.name not in read and self._is_written_here(it)]
         for child in others if read else ():
             meant = self._meant(child, read, len(children))
-            if (meant or self._is_read_whole(value, read, children)) and self._is_unread(
-                child, is_top
-            ):
+            # Flags are often generated, so the code need not spell them.
+            is_suspect = meant or (
+                child.name[:1] != "-" and self._is_read_whole(value, read, children)
+            )
+            if is_suspect and self._is_unread(child, is_top):
                 del properties[child.name]
                 block |= {"x-strays": "ignored", "x-source": self._place(meant or read[0], read)}
                 properties |= {meant: {"x-source": block["x-source"]}} if meant else {}
@@ -85,8 +88,9 @@ class Reading:
             memo["packages"] = {name for path in paths for name in re.split(r"[\\/]", path)}
         return memo["packages"]  # type: ignore[no-any-return]
 
-    def _is_taken(self, name: str) -> bool:
-        taken = self.application.taken
+    def _is_taken(self, name: str, is_top: bool) -> bool:
+        by_name = is_top and self._scripts_read_by_name
+        taken = self.application.names("reads") if by_name else self.application.taken
         return name in taken or name.lstrip("-").replace("-", "_") in taken
 
     def _is_written_here(self, value: Value) -> bool:
@@ -112,13 +116,15 @@ class Reading:
         return not block.parent or not self.application.search(block.name, handed_on)
 
     def _is_unread(self, stray: Value, is_top: bool) -> bool:
-        text, name = self.application.text, stray.name
-        if not re.fullmatch(r"[A-Za-z-][\w:-]+", name):
+        name = stray.name
+        if not re.fullmatch(r"-*[A-Za-z][\w:-]+", name):
             return False
-        if is_top and self._scripts_read_by_name():
-            is_used = self.application.use(name).is_touched
+        if is_top and self._scripts_read_by_name:
+            is_used = self.application.use(name).is_touched or name in self.application.names(
+                "flags"
+            )
         else:
-            is_used = text.mentions(name) or text.mentions(name.lower())
+            is_used = any(map(self.application.mentions, {name, name.lower()}))
         return not (
             is_used
             or self.bystanders.use(stray)
@@ -126,6 +132,7 @@ class Reading:
             or self.application.may_build(name)
         )
 
+    @cached_property
     def _scripts_read_by_name(self) -> bool:
         """Then a parameter that happens to have a key's name does not read it."""
         unpacked = (

@@ -35,7 +35,8 @@ def launches(root: Value, source: Source, code: Codebase, application: Applicati
         for reads in code.modules.extract(script, demands) or ():
             absent = {key: [script, line] for key, line in reads.items() if _lacks(root, key)}
             present = sum(root.get(key) is not None for key in reads)
-            if present >= max(_FEWEST_READS, _PRESENT_SHARE * (present + len(absent))):
+            share = 0.5 if any(stem in line for line in lines) else _PRESENT_SHARE
+            if present >= max(_FEWEST_READS, share * (present + len(absent))):
                 given = application.names("writes") | set(re.findall(r"(\w+)=", " ".join(lines)))
                 missing = {k: v for k, v in absent.items() if k.rpartition(".")[2] not in given}
                 found.append(Launch(script, missing))

@@ -68,7 +68,7 @@ class Tailor:
         if is_for_loader(stray.name) or self.bystanders.use(stray):
             return True
         if block.get("x-family") == "yacs" and "additionalProperties" in block:
-            return "." in name
+            return "." in name or self._is_added_elsewhere(stray)
         application = self.application
         if name in block["properties"]:  # only its dashes are wrong
             return bool(application.use(stray.name).quoted_in)
@@ -108,6 +108,12 @@ class Tailor:
             )
         ]
 
+    def _is_added_elsewhere(self, stray: Value) -> bool:
+        """Whether any file adds the key to a tree; imports do not always show which are used."""
+        text, path = self.application.text, ".".join(stray.names[-2:])
+        assigned = rb"%s =[^=]" % re.escape(path.encode(errors="replace"))
+        return any(re.search(assigned, text.source(it)) for it in text.containing(path))
+
     def _abbreviates(self, name: str, block: Json) -> bool:
         """Where keys are turned into flags, argparse takes the start of one."""
         is_as_flags = not self.application.has("set_defaults")
@@ -135,10 +141,18 @@ class Tailor:
         if not isinstance(node, Scalar) or not is_unread_exponent(node):
             return True
         if family == "argparse":
-            unconverted = application.has("namespace") and not application.has("set_defaults")
+            unconverted = "namespace" in self._traits and "set_defaults" not in self._traits
         else:
             unconverted = family in ("dataclass", "signature")
         return not (unconverted and application.leaves_as_text(value.name))
+
+    @cached_property
+    def _traits(self) -> set[str]:
+        """Those of the files that hold the declaration."""
+        parts = self.declared["properties"].values()
+        paths = {part["x-source"][0] for part in parts if "x-source" in part}
+        outlines = filter(None, map(self.application.outlines.get, paths))
+        return {trait for outline in outlines for trait in outline.traits.split()}
 
     @cached_property
     def _has_open_tree(self) -> bool:

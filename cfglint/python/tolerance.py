@@ -40,7 +40,9 @@ def tolerated(value: Value, part: Json, family: str) -> bool:
     if family == "pydantic":
         if "boolean" in wanted and str(data).lower() in _TRUTHS:
             return True
-        return "string" in wanted and not isinstance(data, bool) and not _is_misread(node, data)
+        if isinstance(data, bool):
+            return "integer" in wanted or "number" in wanted
+        return "string" in wanted and not _is_misread(node, data)
     return not _breaks_unchecked(node, data, wanted)
 
 

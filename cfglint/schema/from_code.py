@@ -32,7 +32,18 @@ def code_schema(config: Composed, project: Project, settings: Settings) -> Schem
 
     code = _codebase(project, settings)
     document = Derivation(config, code).document()
-    return (document and _schema(document, code)) or None
+    return _schema(document, code) if document else None
+
+
+def declaring_schema(config: Composed, project: Project, settings: Settings) -> Schema | None:
+    """For a file that does not speak of training: a class or parser that plainly declares it."""
+    if not config.dialect.is_generic or not project.shared(PythonText).paths:
+        return None
+    from cfglint.python.derive import Derivation
+
+    code = _codebase(project, settings)
+    document = Derivation(config, code).declaration()
+    return _schema(document, code) if document else None
 
 
 def references_in(config: Composed, project: Project, settings: Settings) -> list[Reference]:
