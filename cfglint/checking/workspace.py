@@ -72,6 +72,7 @@ class Workspace:
         paths = [os.path.abspath(argument) for argument in arguments]
         self._named_folders += sorted(filter(os.path.isdir, paths), key=len)
         found: list[str] = []
+        code: dict[Project, list[str]] = {}
         for path in paths:
             if os.path.isdir(path):
                 found += filter(self.is_config, self._files_in(path))
@@ -80,10 +81,17 @@ class Workspace:
                 and path not in self.project(os.path.dirname(path)).unsaved
             ):
                 raise UsageError(f"{os.path.relpath(path)} does not exist")
+            elif path.endswith(".py"):
+                code.setdefault(self.project(os.path.dirname(path)), []).append(path)
             elif force_exclude and is_json(path) and not self.is_config(path):
                 continue  # a hook passes every JSON file, datasets too
             elif not (force_exclude and self.settings_of(path).excludes(path)):
                 found += [path, *filter(self.is_config, self._built_on(path))]
+        for project, modules in code.items():  # Python stands for the configs that depend on it
+            from cfglint.python.dependents import dependents
+
+            settings = self.settings_of(modules[0])
+            found += filter(self.is_config, dependents(modules, project, settings))
         return sorted(set(found))
 
     def _built_on(self, path: str) -> Iterable[str]:

@@ -59,6 +59,10 @@ def _alike(block: Value, depth: int, team_keys: frozenset[str]) -> Iterator[tupl
     is_list_of_presets = 2 * len(blocks) > len(node.entries)
     if not is_list_of_presets or not (groups or len(alike) > 1):
         return
+    # So do many other blocks, with `data` or `trainer` among them: a student and its teacher.
+    others = blocks.keys() - runs.keys()
+    if len(others) > len(runs) and any(_is_section(name) for name in others):
+        return
     for child in block.children:
         if child.name in groups:
             yield from groups[child.name]
@@ -68,11 +72,15 @@ def _alike(block: Value, depth: int, team_keys: frozenset[str]) -> Iterator[tupl
 
 def _is_run(name: str, block: Mapping) -> bool:
     """Whether a block sets a batch and a rate, and is not named like a section of a config."""
-    parts = set(words(name))
-    if parts <= word_list("sections") | word_list("evaluation") and not parts & {"model", "run"}:
+    if _is_section(name):
         return False
     seen = _key_words(block, 4)
     return not (seen.isdisjoint(word_list("batch")) or seen.isdisjoint(word_list("run_marks")))
+
+
+def _is_section(name: str) -> bool:
+    parts = set(words(name))
+    return parts <= word_list("sections") | word_list("evaluation") and not parts & {"model", "run"}
 
 
 def _key_words(node: Node, levels: int) -> set[str]:

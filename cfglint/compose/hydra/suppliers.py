@@ -67,9 +67,7 @@ class Suppliers:
     def _is_open(self, path: Names) -> bool:
         """Whether a config that is no file here may have keys on the way to this path."""
         folder = self.app.folder
-        if self.launch.is_cut_short or self.launch.unused or self.hints.extends_search_path:
-            return True
-        if may_define(self.launch.merger.root, ("hydra", "searchpath")):
+        if self.launch.is_cut_short or self.launch.unused:
             return True
         if self.settled:
             return False
@@ -82,9 +80,13 @@ class Suppliers:
                 return True  # it comes from elsewhere, and may place its keys anywhere
             if (is_decided or not is_offered) and _overlap(place.names, path):
                 return True
-        return any(
-            not folder.has_group(key.partition("@")[0]) and _overlap(_package(key), path)
+        foreign = [
+            key
             for key in self.launch.entries
+            if not is_builtin(key) and not folder.has_group(key.partition("@")[0])
+        ]
+        return any(_overlap(_package(key), path) for key in foreign) or bool(
+            foreign and self.hints.extends_search_path
         )
 
     def _is_in_some_file(self, path: Names) -> bool:
