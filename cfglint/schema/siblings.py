@@ -15,6 +15,7 @@ IsKnown = Callable[[int, Scalar], bool]  # whether a sibling's schema declares a
 Uses = dict[str, dict[Scalar, tuple[int, Mapping]]]  # each name's places, by sibling and block
 
 _FEWEST_FLAGS = 4
+_OUTNUMBERED = 4
 _SELECTORS = {("target",), ("component",), ("path",), ("type",), ("name",), ("class",)}
 
 
@@ -22,7 +23,8 @@ class LoneSpelling(NamedTuple):
     sibling: int  # which of the roots has it
     key: Scalar
     meant: str
-    uses: list[Scalar]
+    example: Scalar
+    uses: int
 
 
 class LoneText(NamedTuple):
@@ -33,7 +35,7 @@ class LoneText(NamedTuple):
 
 
 def lone_spellings(roots: list[Value], is_known: IsKnown) -> Iterator[LoneSpelling]:
-    """Each key that is written once, in the place of one that others spell almost alike."""
+    """Each key that is seldom written, in the place of one that others spell almost alike."""
     for uses in _aligned(tuple(root.node for root in roots)):
         yield from _lone_in(uses, is_known)
 
@@ -87,14 +89,15 @@ def _blocks(nodes: list[tuple[int, Node]]) -> list[tuple[int, Mapping]]:
 
 def _lone_in(uses: Uses, is_known: IsKnown) -> Iterator[LoneSpelling]:
     names = Names(uses)
+    most = max(map(len, uses.values()), default=0)
     for name, places in uses.items():
-        if len(places) > 1:
-            continue
-        ((key, (index, block)),) = places.items()
-        for meant in () if is_known(index, key) else names.typos(name):
-            if meant not in block.entries and not _is_another_setting(name, meant, block, uses):
-                yield LoneSpelling(index, key, meant, list(uses[meant]))
-                break
+        needed = 1 if len(places) == 1 else _OUTNUMBERED * len(places)  # a slip gets copied too
+        for key, (index, block) in places.items() if needed <= most else ():
+            for meant in () if is_known(index, key) else names.typos(name):
+                is_usual = len(uses[meant]) >= needed and meant not in block.entries
+                if is_usual and not _is_another_setting(name, meant, block, uses):
+                    yield LoneSpelling(index, key, meant, next(iter(uses[meant])), len(uses[meant]))
+                    break
 
 
 def _is_another_setting(name: str, meant: str, block: Mapping, uses: Uses) -> bool:

@@ -61,7 +61,11 @@ class Stray:
     def home(self) -> str | None:
         """The nearest other block that declares it: a dotted path, empty for the top level."""
         here = self.value.names[len(self.root.names) : -1]
-        places = [path for path in self.schema.places.get(self._plain_name, ()) if path != here]
+        places = [
+            path
+            for path in self.schema.places.get(self._plain_name, ())
+            if path != here and (*path, self.name) != here[: len(path) + 1]
+        ]
         if self.schema.kind == "shipped" and self.mode == "drift":
             # Forks give one block's keys to another; a slip of indentation moves a key up or down.
             places = [path for path in places if path[: len(here)] == here[: len(path)]]

@@ -51,9 +51,13 @@ def _missing(file: File, config: Config | None) -> Iterator[Finding]:
             continue
         start = block.node.source.line_at(block.node.start).stripped()
         part = violation.part.get("properties", {}).get(name)
+        is_read = violation.schema.document.get("x-binding") == "partial"
+        needs = (
+            "the code reads with no default" if is_read else f"{violation.schema.origin} requires"
+        )
         yield Finding(
             block.key or start,
-            f"{subject(block)} lacks `{name}`, which {violation.schema.origin} requires",
+            f"{subject(block)} lacks `{name}`, which {needs}",
             related=[(declaration(violation, part)[0], "required here")],
             key=".".join((*block.names, name)),
         )

@@ -45,12 +45,12 @@ def among_siblings(siblings: Siblings) -> Iterator[Finding]:
     files = [config.file for config in siblings.configs]
     roots = [config.root for config in siblings.configs]
     lone = lone_spellings(roots, lambda index, key: files[index].declaration(key) is not None)
-    for index, key, meant, uses in lone:
+    for index, key, meant, example, uses in lone:
         file = files[index]
         # A single sibling is as likely to be the one that is wrong, unless the code sides with it.
-        if (len(uses) > 1 or file.python_mentions(meant)) and _is_unaccounted(file, key):
-            others = counted(len(uses), "sibling has", "siblings have")
-            yield _misspelt(key, meant, f"`{key.text}` stands where {others} `{meant}`", uses[0])
+        if (uses > 1 or file.python_mentions(meant)) and _is_unaccounted(file, key):
+            others = counted(uses, "sibling has", "siblings have")
+            yield _misspelt(key, meant, f"`{key.text}` stands where {others} `{meant}`", example)
 
 
 def _is_unaccounted(file: File, key: Scalar) -> bool:
@@ -106,13 +106,7 @@ def _explained(stray: Stray) -> tuple[str, str | None, str | None]:
     if new is not None:
         mend = "delete it" if stray.is_beside(new) else f"write `{new}`"
         return f"`{name}` was renamed to `{new}`", mend, new
-    parent = stray.value.parent
-    inside = f" under `{parent.name}`" if parent and parent.key and parent is not stray.root else ""
-    unknown = f"{origin} has no key `{name}`{inside}"
-    if stray.mode == "ignored" and "x-binding" in stray.schema.document:
-        unknown += ", and nothing reads it"
-    elif stray.mode == "unread" and stray.file.has_python and stray.home is None:
-        unknown += ", and no Python file mentions it"
+    unknown = _unknown(stray)
     if stray.typos:
         options = listed((f"`{typo}`" for typo in stray.typos), "or")
         return unknown, f"did you mean {options}?", None if stray.typos[1:] else stray.typos[0]
@@ -120,6 +114,20 @@ def _explained(stray: Stray) -> tuple[str, str | None, str | None]:
         where = f"under `{stray.home}`" if stray.home else "at the top level"
         return unknown, f"it belongs {where}", None
     return unknown, f"did you mean `{stray.guess}`?" if stray.guess else None, None
+
+
+def _unknown(stray: Stray) -> str:
+    parent, schema = stray.value.parent, stray.schema
+    inside = f" under `{parent.name}`" if parent and parent.key and parent is not stray.root else ""
+    key, binding = f"`{stray.name}`{inside}", schema.document.get("x-binding")
+    if stray.mode == "ignored" and binding == "partial":
+        return f"nothing in the project's Python reads {key}"
+    message = f"{key} is not {'a key of' if schema.kind == 'shipped' else 'in'} {schema.origin}"
+    if stray.mode == "ignored" and binding:
+        return f"{message}, and nothing reads it"
+    if stray.mode == "unread" and stray.file.has_python and stray.home is None:
+        return f"{message}, and no Python file mentions it"
+    return message
 
 
 def _evidence(stray: Stray, meant: str | None) -> tuple[Span | None, str]:
