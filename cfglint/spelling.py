@@ -31,7 +31,11 @@ def is_typo(written: str, meant: str) -> bool:
     if len(ours) != len(theirs) or len(meant) < 5:
         return False
     changed = [(a, b) for a, b in zip(ours, theirs, strict=True) if a != b]
-    return len(changed) == 1 and _is_slip(*changed[0])
+    if len(changed) != 1:
+        return False
+    word, right = changed[0]
+    lacks_middle = len(right) == 3 and right.isalpha() and word == right[::2]
+    return _is_slip(word, right) or (lacks_middle and len(theirs) > 2)
 
 
 def _is_slip(ours: str, theirs: str) -> bool:

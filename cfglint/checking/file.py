@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from cfglint.checking.config import Config
-from cfglint.compose.composed import Composition
+from cfglint.compose.composed import Composed, Composition
 from cfglint.compose.composer import compose
 from cfglint.compose.values import Tree, Value
 from cfglint.dialects.dialect import Dialect
@@ -17,7 +17,7 @@ from cfglint.project.project import Project
 from cfglint.project.python_text import PythonText
 from cfglint.project.settings import COMMAND_LINE, Settings, UsageError
 from cfglint.schema.choice import named_declaration, shipped_schema, validations_of
-from cfglint.schema.from_code import is_code_name
+from cfglint.schema.from_code import declaring_schema, is_code_name
 from cfglint.schema.schema import Schema, SchemaError
 from cfglint.schema.user import UserSchemas, modeline
 from cfglint.schema.validate import Validation, Violation
@@ -135,6 +135,9 @@ class File:
             whole = [config.root for config in self.configs if not config.preset]
             roots = whole if len(whole) == len(self.source.documents) else self.documents
             schema = own or shipped_schema(self.dialect)
+            if schema is None and len(roots) == 1:
+                alone = Composed(self.path, "", roots[0], self.dialect, False)
+                schema = declaring_schema(alone, self.project, self.settings)
             return {None: [Validation(root, schema, complete=True) for root in roots if schema]}
         except SchemaError as error:
             if own is None:

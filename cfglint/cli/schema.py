@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from cfglint.cli import console
 from cfglint.cli.arguments import Parser, workspace_for
 from cfglint.cli.main import CLEAN, FINDINGS
 from cfglint.project.settings import UsageError
+from cfglint.report.safe import safe_json
 from cfglint.schema.export import exported
 
 
@@ -20,7 +20,8 @@ def main(arguments: list[str]) -> int:
     workspace = workspace_for(options)
     if os.path.isdir(options.file):
         raise UsageError(f"{options.file} is a folder; name one config")
-    file = workspace.file(workspace.find([options.file])[0])
+    workspace.find([options.file])  # refuses a path that does not exist
+    file = workspace.file(os.path.abspath(options.file))
     if file.parsed.fault:
         raise UsageError(f"{options.file} cannot be read: {file.parsed.fault.message}")
     schemas = file.schemas
@@ -29,5 +30,5 @@ def main(arguments: list[str]) -> int:
     if not schemas:
         console.complain(f"no schema applies to {options.file}; name one with --schema")
         return FINDINGS
-    console.show(json.dumps(exported(schemas, file.project), indent=2, default=str) + "\n")
+    console.show(safe_json(exported(schemas, file.project)))
     return CLEAN

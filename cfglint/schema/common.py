@@ -52,3 +52,8 @@ def is_fraction(key: str) -> bool:
 def is_loader_key(key: str) -> bool:
     """Whether a loader reads this top-level key before the program sees the config."""
     return key in _names("loaders").names
+
+
+def is_selector(key: str) -> bool:
+    """Whether a key chooses a class, and with it the keys that stand beside it."""
+    return "_".join(words(key)) in _names("selectors").names

@@ -11,6 +11,7 @@ from cfglint.compose.composed import Composed
 from cfglint.project.project import Project
 from cfglint.project.python_text import PythonText
 from cfglint.project.walk import is_yaml
+from cfglint.schema.common import is_selector
 from cfglint.schema.schema import Json, Schema, SchemaError, types_of
 from cfglint.spelling import words
 from cfglint.syntax.nodes import Mapping, Node, Scalar
@@ -19,7 +20,6 @@ _BESIDE_DEFAULT = {"config", "configs", "cfg", "conf", "params", "hparams", "set
 _FEWEST_KEYS = 15  # a smaller file is one option of a group, not a list of all the keys
 _FEWEST_SHARED = 3
 _LEAST_FIT = 0.75
-_SELECTORS = ("_target_", "_component_", "class_path", "type", "name", "class", "target")
 
 
 class DefaultsFiles:
@@ -109,7 +109,7 @@ def _is_named_so(path: str) -> bool:
 
 def _is_option(root: Mapping) -> bool:
     """A Hydra group's `default` is one choice among others, each with keys of its own."""
-    return any(name in root.entries for name in _SELECTORS[:3])
+    return any(is_selector(name) and name[0] == "_" for name in root.entries)
 
 
 def _fit(node: Node, defaults: Mapping) -> tuple[int, int]:
@@ -165,6 +165,6 @@ class _Derivation:
         if known:
             is_open = known.get("x-strays") != "drift"
         else:  # which keys a class takes depends on the class that is chosen
-            is_open = not self.shipped and any(name in node.entries for name in _SELECTORS)
+            is_open = not self.shipped and any(map(is_selector, node.entries))
         strays = "typos" if is_open else "unread"
         return known | {"properties": properties, "x-strays": strays, "x-section": True}

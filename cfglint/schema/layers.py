@@ -12,11 +12,17 @@ def reconcile(code: Validation, shipped: Validation) -> None:
     theirs = {v.value.key: v for v in shipped.violations if v.keyword == "stray"}
     code.violations = [_with_rename(v, theirs.get(v.value.key)) for v in code.violations]
     judged = {violation.value for violation in code.violations}
-    shipped.violations = [
-        violation
-        for violation in shipped.violations
-        if not (is_whole and violation.value in judged) and _stands(violation, code, is_whole)
-    ]
+    kept = []
+    for violation in shipped.violations:
+        if is_whole and violation.value in judged:
+            continue
+        if _stands(violation, code, is_whole):
+            kept.append(violation)
+        elif violation.keyword == "stray" and violation.value.key not in code.declared:
+            # The code has let it pass without declaring it, which a misspelling survives.
+            known = violation.part.get("properties", {})
+            kept.append(violation._replace(part={"properties": known, "x-strays": "typos"}))
+    shipped.violations = kept
 
 
 def _with_rename(violation: Violation, shipped: Violation | None) -> Violation:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cfglint.compose.values import Value
+from cfglint.schema.common import is_selector
 from cfglint.spelling import Names, normal, words
 from cfglint.syntax.nodes import Mapping, Node, Scalar
 from cfglint.syntax.scalars import UNKNOWN_LOADER, read
@@ -16,7 +17,6 @@ Uses = dict[str, dict[Scalar, tuple[int, Mapping]]]  # each name's places, by si
 
 _FEWEST_FLAGS = 4
 _OUTNUMBERED = 4
-_SELECTORS = {("target",), ("component",), ("path",), ("type",), ("name",), ("class",)}
 
 
 class LoneSpelling(NamedTuple):
@@ -108,7 +108,7 @@ def _is_another_setting(name: str, meant: str, block: Mapping, uses: Uses) -> bo
         return True
     if type(block.get(name)) is not type(other.get(meant)):
         return True
-    selectors = (key for key in shared if words(key)[-1:] in _SELECTORS)
+    selectors = (key for key in shared if is_selector(key))
     differs = any(_text(block.get(key)) != _text(other.get(key)) for key in selectors)
     return differs and _stem(name) == _stem(meant)
 

@@ -118,7 +118,8 @@ class Validation:
         for child in block.children:
             name = declared_name(child.name, part) if is_respelt else child.name
             if name in declared:
-                self.declared[child.key] = declared[name]
+                if declared[name] or self.schema.kind != "code":  # else it is only let pass
+                    self.declared[child.key] = declared[name]
                 self._check(child, declared[name])
                 continue
             if others is False or watches:

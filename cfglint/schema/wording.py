@@ -37,7 +37,10 @@ def place(value: Value) -> Span:
 
 
 def quoted(value: Value) -> str:
-    text = " ".join(str(value)[: _LONGEST_QUOTE + 1].split())
+    text = str(value)
+    if text != text.strip() or not text:
+        return f'`"{text[:_LONGEST_QUOTE]}"`' if text else "empty"
+    text = " ".join(text[: _LONGEST_QUOTE + 1].split())
     return f"`{text[:_LONGEST_QUOTE]}...`" if len(text) > _LONGEST_QUOTE else f"`{text}`"
 
 

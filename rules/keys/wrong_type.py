@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from cfglint import Config, File, Finding, Fix, Severity, Siblings, Value, rule
 from cfglint.schema.misread import Misreading, misread, misread_anywhere
+from cfglint.schema.nulls import NullTests
 from cfglint.schema.pins import Pins
 from cfglint.schema.scalars import converted
 from cfglint.schema.schema import types_of
@@ -72,9 +73,7 @@ def _unexpected(file: File, key: Scalar, node: Scalar, found: Misreading) -> Sev
     if isinstance(part, dict) and node.text in part.get("enum", ()):
         return Severity.NOTE
     if node.text == "None":
-        is_read = file.python_mentions(key.text) or not file.has_python
-        is_parsed = any(map(file.python_mentions, ('"None"', "'None'", "literal_eval")))
-        return Severity.WARNING if is_read and not is_parsed else Severity.NOTE
+        return Severity.WARNING if file.project.shared(NullTests).has(key.text) else Severity.NOTE
     if found.mend in ("true", "false") and file.python_mentions(node.text):
         return Severity.NOTE
     return Severity.WARNING

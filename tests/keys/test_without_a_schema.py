@@ -77,6 +77,7 @@ def test_what_is_hardly_ever_meant(lint, text, rule, advice):
         "batchsize: 3",
         "optimiser: sgd",
         "split: test",
+        "initializer: {name: None}",
         "gpus: 0,",
         "scheduler: 'None'",
         "scheduler: none",
@@ -90,9 +91,16 @@ def test_near_misses_are_silent(found, text):
     assert found(f"epochs: 3\n{text}\n") == []
 
 
-def test_none_is_text_on_purpose_where_the_code_looks_for_it(found):
-    files = {"a.yaml": "epochs: 3\nscheduler: None\n", "t.py": "off = scheduler == 'None'\n"}
-    assert found(files) == []
+@pytest.mark.parametrize(
+    ("code", "count"),
+    [
+        ("off = cfg['scheduler'] is None", 1),
+        ("off = cfg.scheduler is None or cfg.scheduler == 'None'", 0),
+        ("library.build(cfg.scheduler)", 0),
+    ],
+)
+def test_none_matters_where_the_code_waits_for_a_real_one(found, code, count):
+    assert len(found({"a.yaml": "epochs: 3\nscheduler: None\n", "t.py": code})) == count
 
 
 @pytest.mark.parametrize(("word", "expected"), [("use_ema", [("wrong-type", 2)]), ("auto", [])])

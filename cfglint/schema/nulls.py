@@ -1,0 +1,30 @@
+"""Whether the text `None` reaches code that is waiting for a real one."""
+
+from __future__ import annotations
+
+import re
+
+from cfglint.project.project import Project
+from cfglint.project.python_text import PythonText
+from cfglint.schema.common import is_selector
+
+
+class NullTests:
+    def __init__(self, project: Project) -> None:
+        self.python = project.shared(PythonText)
+        self._answers: dict[str, bool] = {}
+
+    def has(self, key: str) -> bool:
+        """With no Python to read, any key does but one that names a class or a choice."""
+        if key not in self._answers:
+            is_tested = not self.python.paths or (self.python.mentions(key) and self._tests(key))
+            self._answers[key] = is_tested and not is_selector(key)
+        return self._answers[key]
+
+    def _tests(self, key: str) -> bool:
+        readers = [self.python.source(path) for path in self.python.containing(key)]
+        test = rb"""%s["'\])]* is (?:not )?None""" % re.escape(key.encode(errors="replace"))
+        if not any(re.search(test, source) for source in readers):
+            return False
+        is_compared = any(re.search(rb"""["'][Nn]one["']""", source) for source in readers)
+        return not is_compared and not self.python.mentions("literal_eval")
