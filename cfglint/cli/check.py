@@ -30,9 +30,10 @@ exit status: 0 nothing to report, 1 findings, 2 bad usage or a failure of cfglin
 def _parser() -> Parser:
     usage = "cfglint [check] [OPTION...] [PATH...]"
     parser = Parser("cfglint", "Find faults in machine-learning configs.", _EPILOG, usage)
+    parser.add_argument("--version", action="version", version=f"cfglint {__version__}")
+
     add = parser.section("input")
     add("paths", nargs="*", metavar="PATH", help="files and folders (default: this folder)")
-    add("--version", action="version", version=f"cfglint {__version__}")
     add("--stdin-filename", metavar="PATH", help="check standard input as if it were this file")
 
     add = parser.section("what is reported")

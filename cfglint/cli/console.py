@@ -59,6 +59,12 @@ class Progress:
             show(f"\r{' ' * self._width}\r", aside=True)
 
 
+def stand_in_for_closed_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 - it lasts as long as we do
+
+
 def flush() -> None:
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):

@@ -19,9 +19,10 @@ def mend(checker: Checker) -> tuple[Mended, Verdict]:
 
     def check(unsaved: Contents) -> list[Diagnostic]:
         latest[:] = [checker.run(unsaved)]
+        editable = set(filter(checker.was_named, latest[0].result.files))
         return [
             found
-            if found.edit and checker.was_named(found.edit.location.path)
+            if found.edit and found.edit.location.path in editable
             else found._replace(edit=None)
             for found in latest[0].shown
         ]

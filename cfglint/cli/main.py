@@ -31,7 +31,8 @@ def main(arguments: list[str]) -> int:
     except Exception as error:
         if os.environ.get("CFGLINT_TRACEBACK"):
             raise
-        console.complain(f"internal error: {type(error).__name__}: {error}")
+        blame = "" if isinstance(error, OSError) else f"internal error: {type(error).__name__}: "
+        console.complain(f"{blame}{error}")
     else:
         return status
     return FAILURE
@@ -39,6 +40,7 @@ def main(arguments: list[str]) -> int:
 
 def run() -> NoReturn:
     gc.set_threshold(100_000, 20, 100)  # trees are many small objects, and few of them die young
+    console.stand_in_for_closed_streams()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers and drafts go too
     status = main(sys.argv[1:])
     console.flush()

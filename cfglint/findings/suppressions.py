@@ -12,6 +12,8 @@ from cfglint.syntax.nodes import Source, Span
 
 UNUSED = "unused-suppression"
 
+_LONGEST_REASON = 10  # lines of comment between a suppression and what it covers
+
 SuppressionId = tuple[str, int, str]  # file, offset and rule
 
 _COMMENT = r"(?<!\S)#[ \t]*cfglint:[ \t]*(ignore-file|ignore)\b(?:\[([^\]\r\n]{0,500})\])?[^\r\n]*"
@@ -105,11 +107,17 @@ def _is_text(source: Source, offset: int) -> bool:
     return not on_block_header
 
 
+def _is_comment(line: Span) -> bool:
+    return line.written.lstrip().startswith("#")
+
+
 def _reach(comment: Span) -> range:
     """A trailing comment covers its line; one on its own covers the next line, or block of text."""
     source, line = comment.source, comment.line
     alone = not source.text[source.line(line).start : comment.start].strip()
     target = line + alone
+    while alone and target < line + _LONGEST_REASON and _is_comment(source.line(target)):
+        target += 1
     scalar = source.scalar_at(source.line(target).stripped().end - 1)
     last = source.position(scalar.end)[0] if scalar else target
     return range(line, max(last, target) + 1)

@@ -11,12 +11,7 @@ from cfglint.project.settings import COMMAND_LINE, Settings
 from cfglint.report.report import from_here
 from cfglint.spelling import counted, listed
 
-_SCHEMA_KINDS = {
-    "user": "yours",
-    "code": "read from Python",
-    "defaults": "a defaults file",
-    "shipped": "shipped with cfglint",
-}
+_SCHEMA_KINDS = {"user": " (yours)", "defaults": " (a defaults file)", "shipped": " (shipped)"}
 
 
 def account(workspace: Workspace, files: list[str]) -> Iterator[str]:
@@ -28,8 +23,8 @@ def account(workspace: Workspace, files: list[str]) -> Iterator[str]:
             yield from _of_settings(settings, workspace)
         try:
             heading, *details = _of_file(workspace.file(path))
-        except Exception:  # the run has already named this failure
-            heading, details = "not checked, because cfglint failed on it", []
+        except Exception as error:  # one file must not cost the report on the others
+            heading, details = f"cfglint failed on it: {type(error).__name__}: {error}", []
         yield f"{from_here(path)}: {heading}"
         yield from (f"  {detail}" for detail in details)
 
@@ -65,29 +60,25 @@ def _of_file(file: File) -> Iterator[str]:
     }
     if ignored := sorted(rule for rule in by_glob if settings.ignores(rule, file.path)):
         yield f"skipped by per-file-ignores: {', '.join(ignored)}"
+    has_schema = bool(file.schemas)
     gaps: dict[str, list[str]] = {}
     for config in configs:
-        for gap in _gaps(config):
+        for gap in _gaps(config, has_schema):
             gaps.setdefault(gap, []).append(config.name)
     for gap, names in gaps.items():
         yield gap + (f" (in {listed(names, most=3)})" if len(names) < len(configs) else "")
 
 
 def _schemas(file: File) -> str:
-    schemas = [file.user_schema] if file.user_schema else [c.schema for c in file.configs]
-    names = {
-        f"{schema.origin} ({_SCHEMA_KINDS.get(schema.kind, schema.kind)})": None
-        for schema in schemas
-        if schema
-    }
-    return f"schema {listed(names)}" if names else "no schema"
+    names = {schema.origin + _SCHEMA_KINDS.get(schema.kind, ""): None for _, schema in file.schemas}
+    return f"schema: {listed(names)}" if names else "no schema"
 
 
-def _gaps(config: Config) -> Iterator[str]:
+def _gaps(config: Config, has_schema: bool) -> Iterator[str]:
     """Each thing that is unknown, and the checks that wait for it."""
     if not config.complete:
         yield "skipped missing keys and defaults: another file or preset may set them"
-    if not (config.schema or config.file.user_schema):
+    if not has_schema:
         yield "skipped types and choices, and judged key names only by their neighbours: no schema"
     for role in config.hits:
         for value in config.values(role):

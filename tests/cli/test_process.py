@@ -124,6 +124,13 @@ def test_a_closed_pipe_is_quiet_and_keeps_the_status(scratch):
 
 
 @posix_only
+def test_with_no_standard_output_the_status_still_tells(scratch):
+    scratch.write({"a.yaml": BAD})
+    done = subprocess.run(COMMAND, stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1))
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+@posix_only
 @pytest.mark.parametrize("files", [{"a.yaml": BAD}, MANY], ids=["serial", "parallel"])
 @pytest.mark.parametrize("stop", ["keyboard", "terminate"])
 def test_an_interrupt_ends_the_run_and_its_workers(scratch, files, stop):
@@ -186,6 +193,8 @@ def test_verbose_says_how_each_file_was_read_and_what_was_skipped(scratch):
             "cfglint.toml": 'ignore = ["min-lr"]',
             "chart.yaml": "{{- if .Values.x }}\na: 1\n{{- end }}\n",
             "notes.yaml": "title: hello",
+            "own.yaml": "# yaml-language-server: $schema=own.json\nseed: 1",
+            "own.json": "{}",
             "run.yaml": "lr: 0.1\nmicro_batch_size: ${oc.env:B}\n",
         }
     )
@@ -194,6 +203,7 @@ def test_verbose_says_how_each_file_was_read_and_what_was_skipped(scratch):
         "switched off: min-lr",
         "chart.yaml: skipped, as it is a Helm or Jinja template",
         "notes.yaml: dialect generic, loader unknown, no schema",
+        "schema: own.json (yours)",
         "skipped the rules for training configs",
         "skipped what needs `micro_batch_size`",
         "see --world-size",

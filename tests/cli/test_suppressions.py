@@ -10,6 +10,7 @@ IGNORE = "# cfglint: ignore[attention-heads]"
     [
         f"{WIDTH}{HEADS}  {IGNORE} on purpose\n",
         f"{WIDTH}  {IGNORE}\n{HEADS}\n",
+        f"{WIDTH}{IGNORE} for a reason\n# that takes two lines\n{HEADS}\n",
         f"{WIDTH}{IGNORE}\r\n{HEADS}\r\n",
         f"{WIDTH}{HEADS}  # odd  {IGNORE}",
         f"\ufeff# cfglint: ignore-file[attention-heads]\n{WIDTH}{HEADS}\n",

@@ -79,6 +79,32 @@ def test_a_base_causes_a_finding_in_an_untouched_file(repository, new):
     ]
 
 
+def test_python_causes_a_finding_in_an_untouched_file(repository, new):
+    script = """
+        import yaml
+        from dataclasses import dataclass
+
+        @dataclass
+        class Settings:
+            lr: float = 0.1
+            epochs: int = 1
+            batch_size: int = 1
+            warmup: int = 0
+
+        settings = Settings(**yaml.safe_load(open("run.yaml")))
+        """
+    config = "lr: 0.1\nepochs: 9\nbatch_size: 2\nwarmup: 1\n"
+    repository.commit({"train.py": script, "run.yaml": config})
+    renamed = {"train.py": script.replace("warmup", "ramp")}
+    assert new(renamed) == [("unknown-key", "run.yaml", 4)]
+
+
+def test_an_anchor_causes_a_finding_in_an_untouched_preset(repository, new):
+    presets = "a: &a {batch_size: 8, lr: 1, hidden_size: 768, num_attention_heads: 8}\nb: {<<: *a, num_attention_heads: 12}"
+    repository.commit({"a.yaml": presets})
+    assert new({"a.yaml": presets.replace("768", "512")}) == [("attention-heads", "a.yaml", 2)]
+
+
 def test_what_the_other_branch_mended_since_is_not_new(scratch, repository):
     repository.commit({"a.yaml": BAD})
     repository.git("branch", "topic")
