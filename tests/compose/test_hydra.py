@@ -217,5 +217,36 @@ def test_a_header_that_works_or_changes_nothing(files, places):
     assert places(files) == []
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"runs/a.yaml": "# @package _global_\ndefaults: [override /model: big]\nn: ${data.n}"},
+        {"conf/model/a.yaml": "defaults: [b, _self_]\nn: ${data.n}", "conf/model/b.yaml": "m: 1"},
+        {"conf/algo/a.yaml": "defaults: [a_schema, _self_]", "app.py": "from hydra import main"},
+    ],
+)
+def test_a_group_whose_application_is_out_of_sight(files, lint):
+    assert lint(files) == []
+
+
+def test_a_folder_on_the_search_path_of_another(lint):
+    shared = {
+        "common/conf/all.yaml": "defaults: [db: b]\nn: ${seed}",
+        "common/conf/db/a.yaml": "n: 1",
+    }
+    assert len(lint(shared)) == 2
+    assert len(lint({"app/config.yaml": "hydra:\n  searchpath: [file:///opt/kit/conf]"})) == 2
+    assert lint({"app/config.yaml": "hydra:\n  searchpath: [pkg://common.conf]"}) == []
+
+
+@pytest.mark.parametrize("entry", ["pkg://kit.parts", "file://kit/parts"])
+def test_a_search_path_inside_the_project_is_followed(entry, found):
+    primary = f"defaults: [_self_, net: big]\nwidth: 100\nhydra:\n  searchpath: [{entry}]"
+    part = "hidden_size: ${width}\nnum_attention_heads: 12"
+    assert found({PRIMARY: primary, "kit/parts/net/big.yaml": part}) == [("attention-heads", 2)]
+    assert found({PRIMARY: primary.replace("big", "huge")}) == [("broken-include", 1)]
+    assert found({PRIMARY: primary.replace("big", "huge").replace("kit", "installed")}) == []
+
+
 def test_another_tool_with_a_defaults_list(lint):
     assert lint("defaults:\n  - scope: {path: ''}\n    values: {layout: post}\n  - other: 1") == []

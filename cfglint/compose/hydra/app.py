@@ -1,115 +1,25 @@
-"""One Hydra application: its primary configs, and how a launch would come to load each file.
-
-Every option is visited once for each entry that can select it, so combinations are never formed.
-"""
+"""One Hydra application: its primary configs, and where each of its files stands."""
 
 from __future__ import annotations
 
-import heapq
 import os
-from collections import deque
+import re
 from functools import cached_property, lru_cache, partial
-from itertools import count
-from typing import NamedTuple
 
+from cfglint.compose.code_hints import CodeHints
+from cfglint.compose.composed import Names
 from cfglint.compose.hydra.folder import Folder
-from cfglint.compose.hydra.launch import Launch, Request, is_plain
-from cfglint.compose.hydra.listing import Choice, Entry, Place
+from cfglint.compose.hydra.launch import Launch, Request, is_builtin, is_plain
+from cfglint.compose.hydra.listing import Place
+from cfglint.compose.hydra.survey import Mount, Survey, selecting
 from cfglint.project.project import Project
 from cfglint.project.walk import is_inside
-from cfglint.syntax.nodes import Source, Span
 
+ROOT_NAME = re.compile(r"(?i)(?:^|[-_.])(?:conf|config|cfg)s?$")
+
+_KEY = re.compile(r"""(?<![^\s{,"'])([^\s{,"':]+)["']? *:(?=\s*(["']?\$\{|!)|)""")
+_SEARCHED = re.compile(rb"(?:pkg|file)://(?:\$\{[^}]*\})?([\w./-]+)")
 _LAUNCHES_KEPT = 32
-_MOST_MOUNTS = 6  # of one file; a group that includes itself under new names has no end
-
-
-class Mount(NamedTuple):
-    path: str
-    place: Place
-    request: Request  # a launch that loads the file here
-    key: str = ""  # of the entry that selects it, instead of the group's other options
-    is_guess: bool = False  # no list selects it freely, so that launch may never be made
-    is_nested: bool = False  # in a subfolder of its group, which may be a group of its own
-
-    @property
-    def is_primary(self) -> bool:
-        return self.path == self.request.primary
-
-
-class Survey:
-    """All that can be reached from some starting points."""
-
-    def __init__(self, folder: Folder) -> None:
-        self.folder = folder
-        self.mounts: dict[str, list[Mount]] = {}
-        self.keys: set[str] = set()
-        self.includers: dict[str, set[str]] = {}  # the files that name each file
-        self.groups: set[str] = set()  # the folders from which entries select
-        self._queue: deque[Mount] = deque()
-        self._nested: list[tuple[bool, int, int, Mount]] = []
-        self._order = count()
-
-    def start(self, mount: Mount) -> None:
-        self._queue.append(mount)
-        while self._queue or self._nested:
-            if self._queue:
-                self._visit(self._queue.popleft())
-                continue
-            # A file in a subfolder is an option only if no other entry claims that subfolder.
-            nested = heapq.heappop(self._nested)[-1]
-            others = self.mounts.get(nested.path, ())
-            if all(other.place.group == nested.place.group for other in others):
-                self._visit(nested)
-
-    def _visit(self, mount: Mount) -> None:
-        mounts = self.mounts.setdefault(mount.path, [])
-        if len(mounts) >= _MOST_MOUNTS or any(other.place == mount.place for other in mounts):
-            return
-        mounts.append(mount)
-        for entry in self.folder.listings.of(mount.path).entries:
-            if entry.is_self:
-                continue
-            if entry.selectable and not entry.override:
-                self._offer(entry, mount)
-            for choice in entry.choices:
-                named = entry.as_file(choice) if entry.many else entry
-                self._include(named, named.choices[0].name, mount)
-
-    def _include(self, entry: Entry, name: str, owner: Mount) -> None:
-        path = self.folder.file(owner.place.group_of(entry), name)
-        if path:
-            self.includers.setdefault(path, set()).add(owner.path)
-            place = owner.place.below(entry, name, self.folder.listings.of(path).header)
-            key = owner.place.key_of(entry) if entry.selectable else ""
-            if not entry.override:
-                self._queue.appendleft(Mount(path, place, owner.request, key, owner.is_guess))
-
-    def _offer(self, entry: Entry, owner: Mount) -> None:
-        """Queue every option that an entry could be given."""
-        key, group = owner.place.key_of(entry), owner.place.group_of(entry)
-        # `.@name: file` borrows one neighbour; the others are not meant as its alternatives.
-        is_borrowing = is_inside(owner.path, self.folder.path(group)) and "." in entry.group
-        if key in self.keys or is_borrowing or not self.folder.has_group(group):
-            self.keys.add(key)
-            return
-        self.keys.add(key)
-        self.groups.add(self.folder.path(group))
-        options = self.folder.options(group)
-        nests_options = all("/" in name for name in options) or any(
-            "/" in choice.name for choice in entry.choices
-        )
-        for name, path in options.items():
-            listing = self.folder.listings.of(path)
-            request = owner.request.choosing(key, selecting(group, name))
-            place = owner.place.below(entry, name, listing.header)
-            is_guess = owner.is_guess or entry.is_computed
-            mount = Mount(path, place, request, "" if entry.many else key, is_guess)
-            if "/" not in name:
-                self._queue.append(mount)
-                continue
-            mount = mount._replace(is_nested=listing.header is None and not nests_options)
-            rank = not listing.entries, name.count("/")
-            heapq.heappush(self._nested, (*rank, next(self._order), mount))
 
 
 class App:
@@ -157,12 +67,37 @@ class App:
     def is_modern(self) -> bool:
         return any(self.folder.listings.of(path).is_modern for path in self.everything.mounts)
 
+    @cached_property
+    def is_firm(self) -> bool:
+        """Whether this surely is a root, and no group of an application that is not in sight."""
+        folder, project = self.folder, self.folder.project
+        names = [os.path.basename(path) for path in (folder.root, *self.primaries)]
+        groups = (e.group for path in self.primaries for e in folder.listings.of(path).entries)
+        return bool(self.primaries) and (
+            folder.root == project.root
+            or bool(ROOT_NAME.search(names[0]))
+            or "config.yaml" in names
+            or any(map(is_builtin, groups))
+            or any(map(project.shared(CodeHints).starts_from, self.primaries))
+        )
+
+    @cached_property
+    def is_searched(self) -> bool:
+        """Whether some other application has this folder on its search path."""
+        project, root = self.folder.project, self.folder.root
+        others = (path for path in project.yaml_files if not is_inside(path, root))
+        texts = (text for text in map(project.read, others) if b"searchpath" in text)
+        entries = (os.fsdecode(entry) for text in texts for entry in _SEARCHED.findall(text))
+        endings = (re.findall(r"[^/.]+", entry)[-2:] for entry in entries)
+        return any(ending and root.split(os.sep)[-len(ending) :] == ending for ending in endings)
+
     def mounts_of(self, path: str) -> list[Mount]:
         mounts = self.survey.mounts.get(path) or self.everything.mounts.get(path)
         mounts = mounts or [self.unlisted(path)]
         if mounts[0].place.package and os.path.dirname(path) == self.folder.root:
             return [self._as_primary(path), *mounts]  # it can be launched as well
-        if mounts[0].is_nested and path not in self.everything.includers:
+        is_ours = is_inside(path, self.folder.root)
+        if is_ours and mounts[0].is_nested and path not in self.everything.includers:
             return [self.unlisted(path), *mounts]
         return mounts
 
@@ -199,6 +134,29 @@ class App:
         header = self.folder.listings.of(path).header
         return Mount(path, Place().below(selecting(group, ""), header=header), Request(path))
 
+    def files_near(self, path: Names) -> list[str]:
+        """The files that may give a config this path: all others need not be parsed."""
+        keys, aliases, homes = self._index
+        on_the_way = (file for name in path[:-1] for file in aliases.get(name, ()))
+        return [*homes.get(path, ()), *keys.get(path[-1], ()), *on_the_way]
+
+    @cached_property
+    def _index(self) -> tuple[dict[str, list[str]], dict[str, list[str]], dict[Names, list[str]]]:
+        """Files by the keys that they write, by those that are references, and by their mounts."""
+        keys: dict[str, list[str]] = {}
+        aliases: dict[str, list[str]] = {}
+        homes: dict[Names, list[str]] = {}
+        for file in self.everything.mounts:
+            text = self.folder.project.read(file).decode(errors="replace")
+            for key, is_reference in dict.fromkeys(_KEY.findall(text)):
+                keys.setdefault(key, []).append(file)
+                if is_reference:
+                    aliases.setdefault(key, []).append(file)
+            for names in {mount.place.names for mount in self.mounts_of(file)}:
+                for depth in range(len(names)):
+                    homes.setdefault(names[: depth + 1], []).append(file)
+        return keys, aliases, homes
+
     def users_of(self, path: str) -> set[str]:
         """The files whose lists lead to this one."""
         found, queue = set[str](), [path]
@@ -207,11 +165,3 @@ class App:
             found |= fresh
             queue += fresh
         return found
-
-
-_NOWHERE = Span(Source("", ""), 0, 0)
-
-
-def selecting(group: str, name: str) -> Entry:
-    """An entry that nobody wrote."""
-    return Entry(_NOWHERE, group, (Choice(name, _NOWHERE),), selectable=True)

@@ -13,13 +13,14 @@ from cfglint.compose.composed import (
     Fault,
     Names,
 )
-from cfglint.compose.hydra.app import App, Mount
+from cfglint.compose.hydra.app import App
 from cfglint.compose.hydra.command_line import swept_keys, with_groups
 from cfglint.compose.hydra.faults import ListCheck
 from cfglint.compose.hydra.header import disabled_header
 from cfglint.compose.hydra.launch import Launch, is_builtin
 from cfglint.compose.hydra.listing import read_listing
 from cfglint.compose.hydra.suppliers import Suppliers
+from cfglint.compose.hydra.survey import Mount
 from cfglint.compose.merging import with_entries, without
 from cfglint.compose.overrides import Override, apply, overrides_in
 from cfglint.compose.references import reference_faults
@@ -28,6 +29,7 @@ from cfglint.dialects.dialect import Dialect
 from cfglint.dialects.recognise import recognise
 from cfglint.dialects.team import with_settings
 from cfglint.project.settings import Settings
+from cfglint.project.walk import is_inside
 from cfglint.syntax.nodes import Mapping, Node
 from cfglint.syntax.scalars import LOADERS
 
@@ -93,7 +95,7 @@ class Mounted:
         paths = (piece.path for piece in self.launch.pieces if self.mount.is_primary)
         for path in dict.fromkeys(paths):
             document = self.app.folder.project.document(path)
-            if document and path != self.path:
+            if document and path != self.path and is_inside(path, self.app.folder.root):
                 yield from Mounted(self.app, document).faults()
 
     def _root_at(self, mount: Mount) -> Value:

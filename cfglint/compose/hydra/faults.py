@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from cfglint.compose.bases import cycle_finding
 from cfglint.compose.code_hints import CodeHints
 from cfglint.compose.composed import BROKEN_INCLUDE, BROKEN_OVERRIDE, Fault
-from cfglint.compose.hydra.app import App, Mount
+from cfglint.compose.hydra.app import App
 from cfglint.compose.hydra.folder import SUFFIX
 from cfglint.compose.hydra.launch import Launch, is_builtin, is_plain
 from cfglint.compose.hydra.listing import Choice, Entry, Listing
+from cfglint.compose.hydra.survey import Mount
 from cfglint.compose.merging import may_define
 from cfglint.findings.finding import Finding
 from cfglint.spelling import Names as Speller
@@ -45,8 +46,15 @@ class ListCheck:
         """An option's override may be meant for a group that only some other option lists."""
         keys = [mount.place.key_of(entry) for mount in mounts] if entry.override else []
         is_unused = bool(keys) and keys[0] in self.launch.unused
+        if is_unused and mounts[0].is_primary and not self._is_meant_as_primary(entry):
+            return
         if is_unused and (mounts[0].is_primary or self.app.everything.keys.isdisjoint(keys)):
             yield from self.unmatched(keys[0], entry)
+
+    def _is_meant_as_primary(self, override: Entry) -> bool:
+        """A file that overrides `/group` and includes no primary is added to one out of sight."""
+        lists = [listing for listing in self.launch.listings.values() if listing.entries]
+        return len(lists) > 1 if override.is_absolute else self.app.is_firm
 
     def of_launch(self, path: str | None = None) -> Iterator[Fault]:
         """The faults that take several entries; with a path, only those that lie in that file."""
@@ -71,8 +79,9 @@ class ListCheck:
                     related=[(first.span, "also listed here")],
                 ),
             )
-        for key, span in self.launch.unlisted if not self._lacks_a_list() else ():
-            if is_settled or not (self.folder.has_group(key) or key in self.app.everything.keys):
+        for key, span in self.launch.unlisted:
+            is_group = self.folder.has_group(key) or key in self.app.everything.keys
+            if (is_settled or not is_group) and not self._lacks_a_list():
                 message = f"`${{{key}}}` has no value: a defaults list sees only the options chosen"
                 yield BROKEN_INCLUDE, Finding(span, message, help=f"nothing is chosen for `{key}`")
         for name, earlier, later in self.launch.merger.clashes:
@@ -87,10 +96,14 @@ class ListCheck:
 
     def _lacks_a_list(self) -> bool:
         """Whether some config could not be read, which may list any group."""
-        return self.launch.is_cut_short or any(
-            is_plain(choice.name) or not self.folder.has_group(place.group)
-            for entry, place, choice in self.launch.absent
-            if not entry.optional and not is_builtin(place.group)
+        return (
+            self.launch.is_cut_short
+            or self.app.is_searched
+            or any(
+                is_plain(choice.name) or not self.folder.has_group(place.group)
+                for entry, place, choice in self.launch.absent
+                if not entry.optional and not is_builtin(place.group)
+            )
         )
 
     def unmatched(self, key: str, entry: Entry) -> Iterator[Fault]:
@@ -122,7 +135,11 @@ class ListCheck:
         help = self._slip(entry, group, name)
         if help is None:
             options = list(folder.options(group)) if group else []
-            is_all_here = options if entry.selectable or entry.group else self.hints.runs_hydra
+            is_all_here = (
+                options
+                if entry.selectable or entry.group
+                else self.hints.runs_hydra and self.app.is_firm
+            )
             if not is_all_here or self._may_be_elsewhere(wanted):
                 return None
             meant = Speller(options).closest(name, 0.6)
@@ -157,7 +174,10 @@ class ListCheck:
 
     def _is_search_path_extended(self) -> bool:
         is_set = may_define(self.launch.merger.root, ("hydra", "searchpath"))
-        return is_set or self.hints.extends_search_path
+        is_followed = len(self.folder.search_path) > 1 and all(self.folder.search_path)
+        return (
+            (is_set and not is_followed) or self.hints.extends_search_path or self.app.is_searched
+        )
 
     def _may_be_elsewhere(self, wanted: str) -> bool:
         """On another search path or, like a file of secrets, to be made from a sample."""

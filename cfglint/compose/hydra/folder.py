@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
+from functools import cached_property
 
 from cfglint.compose.hydra.listing import Listing, header_of, read_listing
+from cfglint.compose.values import Tree
 from cfglint.project.project import Project
+from cfglint.project.walk import ancestors
 from cfglint.syntax.parse import parse_bytes
+from cfglint.syntax.scalars import UNKNOWN_LOADER
 
 SUFFIX = ".yaml"
 
@@ -66,9 +71,35 @@ class Folder:
         self.project = project
         self.listings = project.shared(Listings)
         self._files: dict[tuple[str, str], str | None] = {}
+        self._options: dict[str, dict[str, str]] = {}
+
+    @cached_property
+    def search_path(self) -> list[str | None]:
+        """The root, then the folders in its configs' `hydra.searchpath`; None if out of sight."""
+        found: list[str | None] = [self.root]
+        for path in self.listings.contents(self.root)[0]:
+            if self.listings.of(path).entries and b"searchpath" in self.project.read(path):
+                document = self.project.document(path)
+                top = Tree(document, UNKNOWN_LOADER, literal=True).root if document else None
+                entries = top.select("hydra.searchpath.*") if top else []
+                found += (self._located(entry.text or "") for entry in entries)
+        return list(dict.fromkeys(found))
+
+    def _located(self, entry: str) -> str | None:
+        scheme, _, name = entry.partition("://")
+        relative = name.replace(".", "/") if scheme == "pkg" else name
+        starts = (os.path.join(above, sub) for above in ancestors(self.root) for sub in ("", "src"))
+        paths = (os.path.normpath(os.path.join(start, relative)) for start in starts if name)
+        return next((p for p in paths if self.project.holds(p) and os.path.isdir(p)), None)
 
     def path(self, *parts: str) -> str:
         return os.path.normpath(os.sep.join((self.root, *parts)))
+
+    def _paths(self, *parts: str) -> Iterator[str]:
+        """Lazily, so that what is found at the root costs no look at the search path."""
+        yield self.path(*parts)
+        for root in filter(None, self.search_path[1:]):
+            yield os.path.normpath(os.sep.join((root, *parts)))
 
     def name_of(self, path: str) -> str:
         """`db/mysql` for the file that Hydra knows by that name."""
@@ -76,19 +107,24 @@ class Folder:
 
     def file(self, group: str, name: str) -> str | None:
         if (group, name) not in self._files:
-            path = self.path(group, name.removesuffix(SUFFIX) + SUFFIX)
-            self._files[group, name] = path if self.project.has_file(path) else None
+            paths = self._paths(group, name.removesuffix(SUFFIX) + SUFFIX)
+            self._files[group, name] = next(filter(self.project.has_file, paths), None)
         return self._files[group, name]
 
     def has_group(self, group: str) -> bool:
-        return bool(group) and os.path.isdir(self.path(group))
+        return bool(group) and any(map(os.path.isdir, self._paths(group)))
 
     def options(self, group: str) -> dict[str, str]:
         """The file of each option, among them those in subfolders, such as `gpt/small`."""
-        top = self.path(group)
-        found, folders = dict[str, str](), [top]
-        for folder in folders:
-            files, below = self.listings.contents(folder)
-            found |= {f[len(top) + 1 : -len(SUFFIX)].replace(os.sep, "/"): f for f in files}
-            folders += below
-        return found
+        if group not in self._options:
+            found = self._options[group] = {}
+            for top in self._paths(group) if group else [self.root]:
+                folders = [top]
+                for folder in folders:
+                    files, below = self.listings.contents(folder)
+                    for file in files:
+                        found.setdefault(
+                            file[len(top) + 1 : -len(SUFFIX)].replace(os.sep, "/"), file
+                        )
+                    folders += below
+        return self._options[group]

@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator
 
 from cfglint.compose.composed import PACKAGE_HEADER, Fault
-from cfglint.compose.hydra.app import App, Mount
+from cfglint.compose.hydra.app import App
 from cfglint.compose.hydra.folder import SUFFIX
 from cfglint.compose.hydra.listing import Entry, Place
+from cfglint.compose.hydra.survey import Mount
 from cfglint.findings.finding import Finding
 from cfglint.syntax.nodes import Source, Span
 

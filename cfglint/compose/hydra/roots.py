@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from cfglint.compose.hydra.app import App
+from cfglint.compose.hydra.app import ROOT_NAME, App
 from cfglint.compose.hydra.folder import Folder, Listings
 from cfglint.compose.hydra.listing import Entry, Listing
 from cfglint.project.project import Project
@@ -63,11 +63,11 @@ class Roots:
             return None
         has_groups = any(e.selectable and _leads_somewhere(here, e) for e in entries)
         is_set_apart = has_groups and outer and outer.folder.root == self.project.root
-        return folder if outer is None or is_set_apart or _is_named_as_root(folder) else None
-
-
-def _is_named_as_root(folder: str) -> bool:
-    return os.path.basename(folder).lower() in ("conf", "config", "configs", "cfg", "cfgs")
+        return (
+            folder
+            if outer is None or is_set_apart or ROOT_NAME.search(os.path.basename(folder))
+            else None
+        )
 
 
 def _leads_somewhere(folder: Folder, entry: Entry) -> bool:

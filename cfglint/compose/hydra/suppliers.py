@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
 
 from cfglint.compose.code_hints import CodeHints
 from cfglint.compose.composed import Names
-from cfglint.compose.hydra.app import App, Mount
+from cfglint.compose.hydra.app import App
 from cfglint.compose.hydra.launch import Launch, is_builtin, is_plain
 from cfglint.compose.hydra.listing import Place
+from cfglint.compose.hydra.survey import Mount
 from cfglint.compose.merging import may_define
 from cfglint.compose.references import first_absent, typo_of, wanted_path
 from cfglint.compose.values import Broken, Value
@@ -58,16 +58,19 @@ class Suppliers:
 
     def _is_doubtful(self, broken: Broken) -> bool:
         """Whether the file may be loaded somewhere else than where it is thought to be."""
-        if self.settled or self.mount.path in self.app.survey.mounts:
+        if self.settled or (broken.missing and typo_of(broken)):
             return False
-        is_placed = self.app.folder.listings.of(self.mount.path).header is not None
-        has_context = self.app.primaries or self.mount.is_primary
-        return not (is_placed and has_context) and not (broken.missing and typo_of(broken))
+        app, path = self.app, self.mount.path
+        if path not in app.survey.mounts:
+            has_header = app.folder.listings.of(path).header is not None
+            return not (has_header and (app.primaries or self.mount.is_primary))
+        is_inward = broken.key.startswith(".") and bool(broken.reached or broken.cycle)
+        return not (app.is_firm or is_inward)
 
     def _is_open(self, path: Names) -> bool:
         """Whether a config that is no file here may have keys on the way to this path."""
         folder = self.app.folder
-        if self.launch.is_cut_short or self.launch.unused:
+        if self.launch.is_cut_short or self.launch.unused or self.app.is_searched:
             return True
         if self.settled:
             return False
@@ -90,25 +93,17 @@ class Suppliers:
         )
 
     def _is_in_some_file(self, path: Names) -> bool:
-        project = self.app.folder.project
-        key = re.compile(rb"%s[\"']? *:" % re.escape(path[-1].encode(errors="replace")))
-        for file, mounts in self.app.everything.mounts.items():
-            for home in self._homes(file, mounts):
-                if not _overlap(home, path):
-                    continue
-                if len(home) >= len(path):
-                    return True
-                text = project.read(file)
-                if key.search(text) or (b"${" in text and path[len(home)].encode() in text):
-                    document = project.document(file)
+        for file in self.app.files_near(path):
+            for home in self._homes(file):
+                if _overlap(home, path):
+                    document = self.app.folder.project.document(file)
                     if document is None or may_define(document, path[len(home) :]):
                         return True
         return False
 
-    def _homes(self, file: str, mounts: list[Mount]) -> set[Names]:
+    def _homes(self, file: str) -> set[Names]:
         """Where a file may stand in a launch that has ours."""
-        if mounts[0].is_nested:
-            mounts = self.app.mounts_of(file)
+        mounts = self.app.mounts_of(file)
         if any(self._is_rival(mount) for mount in mounts) and file not in self._users:
             mounts = [mount for mount in mounts if not self._is_rival(mount)]
         homes = {mount.place.names for mount in mounts}
