@@ -13,17 +13,29 @@ from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence
 
 
 def recognise(document: Node) -> Dialect:
-    for name, signs in _signs():
-        if any(all(holds(condition, document) for condition in sign) for sign in signs):
+    keys = document.entries.keys() if isinstance(document, Mapping) else frozenset()
+    for name, openers, sign in _signs():
+        may_hold = not openers or not keys.isdisjoint(openers)
+        if may_hold and all(holds(condition, document) for condition in sign):
             return dialect(name)
     return dialect("generic")
 
 
 @cache
-def _signs() -> list[tuple[str, list[list[str]]]]:
+def _signs() -> list[tuple[str, frozenset[str], list[str]]]:
     described = {name: data.load(f"dialects/{name}") for name in data.names_in("dialects")}
     ranked = sorted(described, key=lambda name: -described[name].get("priority", 0))
-    return [(name, described[name].get("recognise", [])) for name in ranked]
+    return [
+        (name, _openers(sign[0]), sign)
+        for name in ranked
+        for sign in described[name].get("recognise", [])
+    ]
+
+
+def _openers(condition: str) -> frozenset[str]:
+    """The top-level keys, one of which a condition needs; empty if it needs none."""
+    keys = frozenset("*" if negated else path[0] for negated, path, _ in _alternatives(condition))
+    return frozenset() if "*" in keys else keys
 
 
 def holds(condition: str, node: Node) -> bool:

@@ -11,6 +11,7 @@ from cfglint.quantities.expressions import (
     Evaluator,
     ExpressionError,
     compile_expression,
+    key_in,
     placeholders,
 )
 from cfglint.quantities.figures import Figures
@@ -28,18 +29,30 @@ def broken_checks(
             return root if name == "root" else config_name
         if name in _DERIVED:
             return getattr(figures, name) or UNKNOWN
-        return figures.value(name) or figures.number(name)
+        is_role = name in figures.hits or name in figures.dialect.defaults
+        return (figures.value(name) or figures.number(name)) if is_role else None
 
+    blocks: dict[str, list[Value]] = {"": [root]}
     for check in checks:
-        for block in root.select(check.get("in", "")):
-            if not block.is_mapping or (block is not root and is_switched_off(block)):
+        pattern = check.get("in", "")
+        if pattern not in blocks:
+            found = root.select(pattern)
+            blocks[pattern] = [b for b in found if b.is_mapping and not is_switched_off(b)]
+        absent = None if figures.complete and "when" in check else UNKNOWN
+        for block in blocks[pattern]:
+            if "at" in check and not _may_hold(check["at"], block, figures):
                 continue
-            is_whole = figures.complete and not check.get("needs_all")
-            evaluate = Evaluator(block, outer, None if is_whole else UNKNOWN)
+            evaluate = Evaluator(block, outer, absent)
             verdict = evaluate(check.get("when") or check["unless"])
             is_broken = verdict is not UNKNOWN and bool(verdict) == ("when" in check)
             if is_broken and (finding := _finding(check, evaluate)):
                 yield finding
+
+
+def _may_hold(place: str, block: Value, figures: Figures) -> bool:
+    """A quick test that spares most evaluations: the key to point at must be written."""
+    name = place.partition(".")[0]
+    return " " in place or name == "root" or name in figures.hits or bool(key_in(block, name))
 
 
 def invariant_as_check(invariant: dict[str, Any]) -> dict[str, Any]:
@@ -55,7 +68,6 @@ def invariant_as_check(invariant: dict[str, Any]) -> dict[str, Any]:
     return {
         "unless": expression,
         "message": message or plain,
-        "needs_all": True,
         "severity": severity,
     }
 

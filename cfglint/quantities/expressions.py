@@ -6,12 +6,12 @@ import ast
 import operator
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from cfglint.compose.values import Value
 from cfglint.quantities.quantity import Quantity
-from cfglint.spelling import normal
+from cfglint.syntax.nodes import Mapping
 from cfglint.syntax.scalars import UNKNOWN, as_number, spell_number
 
 _LONGEST = 600
@@ -126,7 +126,7 @@ class Evaluator:
         if isinstance(node, ast.Name):
             if node.id in _CONSTANTS:
                 return _CONSTANTS[node.id]
-            return _child(self.block, node.id) or self.outer(node.id) or self.absent
+            return key_in(self.block, node.id) or self.outer(node.id) or self.absent
         if isinstance(node, ast.Attribute):
             return self._step(self._evaluate(node.value), node.attr)
         if isinstance(node, ast.Subscript):
@@ -152,7 +152,7 @@ class Evaluator:
             return UNKNOWN
         if isinstance(name, int) and name < 0:
             name += len(owner.children)
-        return _child(owner, str(name)) or self.absent
+        return key_in(owner, str(name)) or self.absent
 
     def _connect(self, operands: list[ast.expr], stop_at: bool) -> Any:
         """`and` and `or`: one decisive operand settles it, even beside unknown ones."""
@@ -189,10 +189,20 @@ class Evaluator:
         return _FUNCTIONS[node.func.id](*arguments) if UNKNOWN not in arguments else UNKNOWN
 
 
-def _child(block: Value, name: str) -> Value | None:
+def key_in(block: Value, name: str) -> Value | None:
+    node = block.target.node
+    if not isinstance(node, Mapping):
+        return block.child(name)
+    for spelling in _spellings(name):
+        if spelling in node.entries:
+            return block.child(spelling)
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _spellings(name: str) -> tuple[str, ...]:
     dashed = name.replace("_", "-")
-    found = block.child(name) or block.child(dashed) or block.child(f"--{dashed}")
-    return found or (block.child(name.upper()) if name == normal(name) else None)
+    return name, dashed, f"--{dashed}", *([name.upper()] if name.islower() else [])
 
 
 def _meaning(data: Any) -> Any:

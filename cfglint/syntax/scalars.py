@@ -125,12 +125,13 @@ def is_unread_exponent(scalar: Scalar) -> bool:
 
 
 def spell_number(value: float) -> str:
-    """A number as every loader reads it, to six figures."""
+    """A number as every loader reads it, to six figures, or up to nine that are exact."""
     if isinstance(value, int) or (value.is_integer() and abs(value) < 1e15):
         return str(int(value))
+    figures = 9 if abs(float(f"{value:.9g}") - value) <= abs(value) * 1e-12 else 6
     if 1e-3 <= abs(value) < 1e6:
-        return f"{value:.6g}"
-    return with_dot_and_sign(re.sub(r"\.?0*e([-+])0?", r"e\1", f"{value:.5e}"))
+        return f"{value:.{figures}g}"
+    return with_dot_and_sign(re.sub(r"\.?0*e([-+])0?", r"e\1", f"{value:.{figures - 1}e}"))
 
 
 def with_dot_and_sign(number: str) -> str:
