@@ -100,7 +100,10 @@ def test_python_causes_a_finding_in_an_untouched_file(repository, new):
 
 
 def test_an_anchor_causes_a_finding_in_an_untouched_preset(repository, new):
-    presets = "a: &a {batch_size: 8, lr: 1, hidden_size: 768, num_attention_heads: 8}\nb: {<<: *a, num_attention_heads: 12}"
+    presets = """
+        a: &a {batch_size: 8, lr: 1, hidden_size: 768, num_attention_heads: 8}
+        b: {<<: *a, num_attention_heads: 12}
+        """
     repository.commit({"a.yaml": presets})
     assert new({"a.yaml": presets.replace("768", "512")}) == [("attention-heads", "a.yaml", 2)]
 
