@@ -47,8 +47,10 @@ class DefaultsFiles:
         else:
             named = (path for path in self._candidates if os.path.basename(path) == expected)
             paths = (path for path in named if self._declares(path, shipped))
-        nearest = max(paths, key=lambda p: len(os.path.commonpath((p, config.path))), default=None)
-        return self._schema(nearest, shipped, whole=shipped is not None) if nearest else None
+        fitting = list(paths)
+        if len(fitting) > 1:
+            fitting.sort(key=lambda path: -len(os.path.commonpath((path, config.path))))
+        return self._schema(fitting[0], shipped, whole=shipped is not None) if fitting else None
 
     @cached_property
     def _candidates(self) -> list[str]:

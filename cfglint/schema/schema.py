@@ -57,6 +57,7 @@ class Schema:
         self.kind = kind
         self.origin = origin
         self.retrieve = retrieve  # reads a file that a `$ref` names
+        self.fitting: set[tuple[int, str, bool, str]] = set()  # scalars known to fit a part
         self._locate = locate
         self._names: dict[int, Names] = {}
         self._plain: dict[int, bool] = {}

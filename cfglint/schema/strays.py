@@ -9,6 +9,7 @@ from typing import Protocol
 from cfglint.findings.finding import Severity
 from cfglint.project.project import Project
 from cfglint.schema.common import is_loader_key
+from cfglint.schema.loaders import Loaders
 from cfglint.schema.pins import Pins
 from cfglint.schema.schema import Json
 from cfglint.schema.validate import Violation, declared_name
@@ -97,6 +98,8 @@ class Stray:
             is_slip = bool(self.typos) or self.renamed is not None
             is_unread = is_slip and (self.schema.kind == "code" or not self._is_mentioned)
             return Severity.WARNING if is_unread else None
+        if self._meets_stock_loader():
+            return Severity.WARNING
         if self.schema.kind == "shipped" and self._is_mentioned and not self._is_settled:
             return Severity.NOTE  # a fork, a plugin or another version may know it
         if self.mode == "closed":
@@ -115,6 +118,15 @@ class Stray:
     def _predates_renames(self) -> bool:
         releases = self.schema.document.get("x-renamed-in", {})
         return self.file.project.shared(Pins).older(releases) is not None
+
+    def _meets_stock_loader(self) -> bool:
+        """Whether the project calls a loader that rejects extras, and adds no key like this one."""
+        document = self.schema.document
+        if self.schema.kind != "shipped" or "x-loaded-by" not in document:
+            return False
+        loaders = self.file.project.shared(Loaders)
+        is_stock = loaders.is_stock(document["x-loaded-by"], document["x-extended-by"])
+        return is_stock and not loaders.assigns(self.name)
 
     def _unread_severity(self) -> Severity | None:
         if self.home is not None and "x-whole" in self.schema.document:

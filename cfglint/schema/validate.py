@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from cfglint.compose.values import Value
 from cfglint.schema.scalars import converted, has_type, plainly_fits
 from cfglint.schema.schema import Json, Schema, SchemaError, types_of
-from cfglint.syntax.nodes import Mapping, Scalar, Sequence
+from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence
 from cfglint.syntax.scalars import UNKNOWN
 
 
@@ -115,17 +115,17 @@ class Validation:
         watches = "x-strays" in part or "x-removed" in part or "x-renamed" in part
         watches |= others is None and self.schema.kind == "user"
         is_respelt = "x-dashes" in part or "x-prefix" in part
-        for child in block.children:
-            name = declared_name(child.name, part) if is_respelt else child.name
-            if name in declared:
-                if declared[name] or self.schema.kind != "code":  # else it is only let pass
-                    self.declared[child.key] = declared[name]
-                self._check(child, declared[name])
-                continue
-            if others is False or watches:
-                self._report("stray", child, part)
-            if others:
-                self._check(child, others)
+        for written, (key, below) in node.entries.items():
+            name = declared_name(written, part) if is_respelt else written
+            inner = declared.get(name)
+            if inner is None:
+                if (others is False or watches) and (child := block.child(written)):
+                    self._report("stray", child, part)
+                inner = others
+            elif inner or self.schema.kind != "code":  # else the code has only let it pass
+                self.declared[key] = inner
+            if inner or name in declared:
+                self._check_entry(block, written, below, inner)
         for name in part.get("required", ()):
             if name not in node.entries and all(
                 declared_name(k, part) != name for k in node.entries
@@ -133,6 +133,19 @@ class Validation:
                 self._report_missing(block, part, name)
         if "x-chosen-by" in part and (selector := block.child(part["x-chosen-by"])):
             self._check(block, part["x-cases"].get(selector.text, True))
+
+    def _check_entry(self, block: Value, name: str, node: Node, part: Any) -> None:
+        """Most configs repeat each other's values, so a scalar that fitted once is remembered."""
+        mark = None
+        if isinstance(node, Scalar) and "${" not in node.text:
+            mark = id(part), node.text, node.plain, block.tree.loader.name
+            if mark in self.schema.fitting:
+                return
+        count = len(self.violations)
+        if child := block.child(name):
+            self._check(child, part)
+        if mark and count == len(self.violations):
+            self.schema.fitting.add(mark)
 
     def _report_missing(self, block: Value, part: Json, name: str) -> None:
         node = block.node

@@ -106,6 +106,21 @@ def test_a_share_of_the_steps_needs_a_new_release(found, pin, count):
     assert len(found(files, *RULES)) == count
 
 
+@pytest.mark.parametrize(
+    ("code", "count"),
+    [
+        ("cfg = get_cfg()", 1),
+        ("cfg = get_cfg()\nadd_our_config(cfg)", 0),
+        ("cfg = get_cfg()\ncfg.MODEL.OUR_HEAD = 1", 0),
+        ("from a_fork.config import get_cfg\ncfg = get_cfg()", 0),
+        ("pass", 0),
+    ],
+)
+def test_a_stock_loader_rejects_what_nobody_added(found, code, count):
+    files = {"a.yaml": STARTS["detectron2"] + "MODEL: {OUR_HEAD: 2}\n", "train.py": code}
+    assert len(found(files, *RULES)) == count
+
+
 def test_a_config_that_fits_does_not_import_jsonschema(scratch):
     scratch.write({"a.yaml": STARTS["hf"] + "eval_strategy: steps\nour_own_key: 1\n"})
     code = "import sys, cfglint; cfglint.lint(['a.yaml']); sys.exit('jsonschema' in sys.modules)"
