@@ -13,6 +13,7 @@ from cfglint.syntax.scalars import UNKNOWN, Loader, as_number, read
 _LONGEST_CHAIN = 100  # references followed at once, nested ones included
 _LONGEST_TEXT = 10_000  # references can double a text at every step
 _PLACEHOLDER = re.compile(r"\$[A-Za-z_(]|\{\{.*\}\}|^<[^<>]+>$", re.DOTALL)
+_SELECT = "oc.select"  # its fallback is not taken, since another file may have the key
 _PENDING = object()
 
 
@@ -222,9 +223,12 @@ class Value:
         self.tree.depth += 1
         try:
             key = self._join(reference.body)  # a resolver's arguments are references too
-            found = None if reference.resolver or key is UNKNOWN else self.look_up(key, reference)
+            selects = reference.resolver == _SELECT
+            if key is UNKNOWN or (reference.resolver is not None and not selects):
+                return None
+            found = self.look_up(key.partition(",")[0] if selects else key, reference)
             if isinstance(found, Broken):
-                self.broken += (found,)
+                self.broken += () if selects else (found,)
                 return None
             return found if found and found.known else None
         finally:

@@ -25,6 +25,7 @@ class Project:
         self.parser = parser
         self.unsaved: dict[str, bytes] = {}  # content that stands in for a file's
         self.parse = lru_cache(_TREES_KEPT)(self._parse)
+        self._is_file = cache(lambda path: os.path.isfile(path) and self.holds(path))
         self._real = cache(os.path.realpath)
         self._real_root = os.path.realpath(root)
         self._shared: dict[object, Any] = {}
@@ -51,7 +52,7 @@ class Project:
         return bool(git(self.root, "check-ignore", "--", path))
 
     def has_file(self, path: str) -> bool:
-        return path in self.unsaved or (os.path.isfile(path) and self.holds(path))
+        return path in self.unsaved or self._is_file(path)
 
     def read(self, path: str) -> bytes:
         """The content of one of `files`; empty if it is unreadable, too large or leads outside."""

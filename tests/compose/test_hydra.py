@@ -37,6 +37,12 @@ def test_the_application_is_clean(places):
     assert places({}) == []
 
 
+def test_a_primary_saved_on_windows_mounts_its_options_all_the_same(places):
+    text = "\ufeffdefaults:\r\n\r\n# options\r\n- _self_\r\n- model: small\r\n\r\nwidth: 100\r\n"
+    findings = places({PRIMARY: text.encode()}, "conf/model/small.yaml")
+    assert findings == [("attention-heads", "conf/model/small.yaml", 2)]
+
+
 @pytest.mark.parametrize("named", [".", "conf/model/odd.yaml"])
 def test_an_option_that_is_not_the_default_is_checked_where_it_is_mounted(named, places):
     files = {"conf/model/odd.yaml": "hidden_size: ${width}\nnum_attention_heads: 7"}

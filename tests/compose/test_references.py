@@ -82,8 +82,9 @@ def test_a_file_that_omegaconf_never_reads(lint):
     assert lint("server:\n  port: 80\nurl: ${server.host}:${server.port}\nopen: ${oops") == []
 
 
-def test_arithmetic_sees_through_references(found):
-    text = "lr: 1\nsize: 100\nmodel:\n  hidden_size: ${size}\n  num_attention_heads: 12"
+@pytest.mark.parametrize("reference", ["${size}", "${..size}", "${oc.select:size,768}"])
+def test_arithmetic_sees_through_references(reference, found):
+    text = f"lr: 1\nsize: 100\nmodel:\n  hidden_size: {reference}\n  num_attention_heads: 12"
     assert found(text) == [("attention-heads", 5)]
 
 

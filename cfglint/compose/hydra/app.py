@@ -53,9 +53,7 @@ class App:
     @cached_property
     def everything(self) -> Survey:
         """The survey, with the files that no list reaches, as a command line would load them."""
-        survey = Survey(self.folder)
-        for path in self.primaries:
-            survey.start(self._as_primary(path))
+        survey = self.survey.copy()
         listings = self.folder.listings
         rest = sorted(self.folder.options("").values(), key=lambda p: not listings.of(p).entries)
         for path in rest:

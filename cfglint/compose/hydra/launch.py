@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from cfglint.compose.hydra.folder import Folder
@@ -100,7 +100,7 @@ class Launch:
 
     def _load(self, path: str, document: Node, place: Place, named_at: Span) -> list[Piece]:
         if path not in self.listings:
-            self.listings[path] = read_listing(None, document)
+            self.listings[path] = _listing_of(document)
         entries = list(self.listings[path].entries)
         body = without(document, "defaults") if isinstance(document, Mapping) else document
         if not any(entry.is_self for entry in entries):
@@ -188,6 +188,11 @@ class Launch:
         # Hydra lets a repeat pass if it is the same option, and one with a defaults list.
         if names[0] != names[1] or (path and not self.folder.listings.of(path).entries):
             self.repeats.append((key, entry, later))
+
+
+@lru_cache(maxsize=256)
+def _listing_of(document: Node) -> Listing:
+    return read_listing(None, document)
 
 
 def is_builtin(group: str) -> bool:

@@ -46,6 +46,13 @@ class Survey:
         self._nested: list[tuple[bool, int, int, Mount]] = []
         self._order = count()
 
+    def copy(self) -> Survey:
+        twin = Survey(self.folder)
+        twin.mounts = {path: [*mounts] for path, mounts in self.mounts.items()}
+        twin.includers = {path: {*files} for path, files in self.includers.items()}
+        twin.keys, twin.groups = {*self.keys}, {*self.groups}
+        return twin
+
     def start(self, mount: Mount) -> None:
         self._queue.append(mount)
         while self._queue or self._nested:
