@@ -65,10 +65,13 @@ class Schemas:
         titles = [block["title"] for block in blocks if block]
         group = _block(" + ".join(titles), place, "dataclass")
         for member, block in zip(members, blocks, strict=True):
-            block = block or {"properties": _stand_in(member.name), "x-strays": "typos"}
+            if block is None:
+                shipped = _stand_in(member.name)
+                block = {"properties": shipped, "x-strays": "typos", "x-stood-in": bool(shipped)}
             group["properties"] |= block["properties"]
             if "x-strays" in block:
-                group["x-strays"] = "typos"
+                is_known = block.get("x-stood-in", False) and group.get("x-stood-in", True)
+                group |= {"x-strays": "typos", "x-stood-in": is_known}
         return group
 
     def of_call(self, symbol: Symbol) -> Json | None:
@@ -99,7 +102,8 @@ class Schemas:
         symbol, settings = lineage.classes[0], lineage.settings
         block = _block(symbol.name, symbol.place, lineage.family)
         for name in lineage.unreadable:
-            block["properties"] |= _stand_in(name)
+            if shipped := _stand_in(name):
+                block |= {"properties": block["properties"] | shipped, "x-stood-in": True}
         prepared = {name for owner in lineage.classes for name in owner.data["prepared"]}
         fields = {
             name: (field, owner)

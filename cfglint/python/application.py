@@ -5,13 +5,15 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from cfglint.project.python_text import PythonText
 from cfglint.python.outline import Outline
 from cfglint.spelling import is_typo
+
+T = TypeVar("T")
 
 _LOOK_BACK = 60
 _MOST_USES = 2000
@@ -37,7 +39,7 @@ class Application:
         self.home = home
         self.outlines = outlines
         self.text = text
-        self.memo: dict[Any, Any] = {}  # for what is derived from these files
+        self._memo: dict[object, Any] = {}
         self._files: dict[str, dict[str, list[str]]] = {}
         self._names: dict[str, set[str]] = {}
         self._uses: dict[str, Use] = {}
@@ -72,6 +74,12 @@ class Application:
     def known(self) -> set[str]:
         return self.taken | self.names("writes")
 
+    def remembered(self, key: object, make: Callable[[], T]) -> T:
+        """Keeps something that is derived from these files, for the next config."""
+        if key not in self._memo:
+            self._memo[key] = make()
+        return cast(T, self._memo[key])
+
     def has(self, trait: str) -> bool:
         return trait in self.names("traits")
 
@@ -82,6 +90,12 @@ class Application:
             return False
         return any(os.path.exists(os.path.join(self.home, name)) for name in _PROGRAM_MARKS)
 
+    @cached_property
+    def is_launched_here(self) -> bool:
+        """Whether a script in the folder itself loads a config by name."""
+        beside = (it for path, it in self.outlines.items() if os.path.dirname(path) == self.home)
+        return any(it.configs and {"pyyaml", "converts"} & set(it.traits.split()) for it in beside)
+
     def mentions(self, name: str) -> bool:
         """Unless the program stands alone, any Python in the project may be part of it."""
         if not self.text.mentions(name):
@@ -91,6 +105,11 @@ class Application:
         return not is_apart or bool(
             self.containing(name) or self.containing(name.replace("_", "-"))
         )
+
+    def unpacks(self, block: str) -> bool:
+        """Whether a block of that name is passed on with `**`."""
+        pattern = rf"""\*\*[\w.(\["']*\b{re.escape(block)}\w*["'\])]*[,)\s]"""
+        return bool(block and self.search(block, pattern))
 
     def leaves_as_text(self, key: str) -> bool:
         """Whether configs are read by plain PyYAML, and nothing makes a number of this key."""
@@ -122,13 +141,20 @@ class Application:
 
     def search(self, needle: str, pattern: str) -> list[Any] | None:
         """The first place that matches, among the files that hold `needle`."""
-        if (needle, pattern) not in self.memo:
-            self.memo[needle, pattern] = None
-            for path in self.containing(needle):
-                if match := re.search(pattern.encode(errors="replace"), self.text.source(path)):
-                    self.memo[needle, pattern] = self._place(path, match.start())
-                    break
-        return self.memo[needle, pattern]  # type: ignore[no-any-return]
+        return self.remembered((needle, pattern), lambda: self._search(needle, pattern))
+
+    def _search(self, needle: str, pattern: str) -> list[Any] | None:
+        for path in self.containing(needle):
+            if match := re.search(pattern.encode(errors="replace"), self.text.source(path)):
+                return self._place(path, match.start())
+        return None
+
+    @cached_property
+    def by_stem(self) -> dict[str, list[str]]:
+        stems: dict[str, list[str]] = {}
+        for path in self.outlines:
+            stems.setdefault(os.path.basename(path)[:-3], []).append(path)
+        return stems
 
     def use(self, name: str) -> Use:
         if name not in self._uses:

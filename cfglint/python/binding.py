@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cfglint.dialects import data
 from cfglint.python.application import Application
 from cfglint.python.codebase import Codebase
 from cfglint.python.modules import Symbol
 from cfglint.python.tolerance import Json
-from cfglint.syntax.nodes import Mapping
+from cfglint.syntax.nodes import Mapping, Node
 
 _FILES_TRIED = 3
 _USERS_TRIED = 6
 _DEEPEST = 4
+_MANY_KEYS = 15
 
 
 class Fit(NamedTuple):
@@ -28,6 +29,10 @@ class Fit(NamedTuple):
         return self.matched / max(self.total, 1)
 
     @property
+    def is_close(self) -> bool:
+        return self.total - self.matched <= 1 + self.matched / 12
+
+    @property
     def rank(self) -> tuple[int, int]:
         """Of two that hold the same keys, the smaller is the one that was meant."""
         return self.matched, -len(self.block["properties"])
@@ -38,9 +43,17 @@ def is_for_loader(name: str) -> bool:
     return name.startswith(("_", "$", "x-")) or name in data.load("python")["loader_keys"]
 
 
-def is_call(node: Mapping) -> bool:
-    """Whether a block names an object, so that its keys are that object's arguments."""
-    return any(name in node.entries for name in data.load("python")["references"])
+def reference_key(node: Node) -> str | None:
+    """The key by which a block names an object, so that its other keys are arguments."""
+    for name, kind in (
+        data.load("python")["references"].items() if isinstance(node, Mapping) else ()
+    ):
+        target = node.get(name) if isinstance(node, Mapping) else None
+        if target is not None and re.fullmatch(
+            kind.get("only", "(?s).*"), getattr(target, "text", "")
+        ):
+            return str(name)
+    return None
 
 
 def fit(node: Mapping, block: Json, depth: int = _DEEPEST) -> Fit:
@@ -50,7 +63,13 @@ def fit(node: Mapping, block: Json, depth: int = _DEEPEST) -> Fit:
         if part is None and is_for_loader(name):
             continue
         matched, total = matched + (part is not None), total + 1
-        if part and "properties" in part and isinstance(child, Mapping) and depth:
+        if (
+            part
+            and "properties" in part
+            and isinstance(child, Mapping)
+            and depth
+            and not reference_key(child)
+        ):
             inner = fit(child, part, depth - 1)
             matched += inner.matched
             total += inner.matched if "x-strays" in part else inner.total
@@ -64,36 +83,37 @@ class Binder:
         self.path = path
 
     def best(self, node: Mapping) -> Fit | None:
-        if is_call(node):
+        if reference_key(node):
             return None
         keys = {name.replace("-", "_") for name in node.entries if not is_for_loader(name)}
         blocks = (*self._trees(keys), *self._classes(node, keys), *self._parsers(keys))
         found = max((fit(node, block) for block in blocks), key=lambda it: it.rank, default=None)
-        return found if found and found.matched > 1 and found.share >= 0.5 else None
+        if found is None or found.matched < 2:
+            return None
+        # A project that extends a library's tree declares few of the keys.
+        is_extension = found.block["x-family"] == "yacs" and "x-strays" in found.block
+        return (
+            found if found.share >= 0.5 or (is_extension and all(map(str.isupper, keys))) else None
+        )
 
     def _promising(self, kind: str, keys: set[str]) -> list[str]:
         """The files that declare most of the keys, if there is hope of a fit."""
-        if 2 * len(keys & self.application.names(kind)) < len(keys) * (
-            0.7 if len(keys) > 15 else 1
-        ):
+        hope = 0.3 if len(keys) > _MANY_KEYS else 0.5  # many keys may come from a library's base
+        if len(keys & self.application.names(kind)) < hope * len(keys):
             return []
         ranked = self.application.ranked(kind, keys, self.path)
         return [path for path, count in ranked if count >= min(len(keys), max(2, len(keys) / 10))]
 
-    def _remembered(self, key: Any, make: Any) -> Any:
-        memo = self.application.memo
-        if key not in memo:
-            memo[key] = make()
-        return memo[key]
-
     def _trees(self, keys: set[str]) -> Iterator[Json]:
         application = self.application
-        if application.has("tree") and 2 * len(keys & application.names("writes")) >= len(keys):
-            from cfglint.python.declarations import tree_schema
+        if application.has("tree") and not keys.isdisjoint(application.known):
+            yield from filter(None, [application.remembered("tree", self._tree)])
 
-            paths = [it for it in application.outlines if self._adds_to_tree(it)]
-            tree = self._remembered("tree", lambda: tree_schema(paths, self.code.modules))
-            yield from filter(None, [tree])
+    def _tree(self) -> Json | None:
+        from cfglint.python.declarations import library_trees, tree_schema
+
+        paths = [it for it in self.application.outlines if self._adds_to_tree(it)]
+        return tree_schema(library_trees(paths, self.code.modules) + paths, self.code.modules)
 
     def _adds_to_tree(self, path: str) -> bool:
         outline = self.application.outlines[path]
@@ -112,7 +132,9 @@ class Binder:
         ):
             paths.append(more[0][0])
             left -= set(self.application.outlines[paths[-1]].flags.split())
-        parser = self._remembered(tuple(paths), lambda: parser_schema(paths, self.code.modules))
+        parser = self.application.remembered(
+            tuple(paths), lambda: parser_schema(paths, self.code.modules)
+        )
         yield from filter(None, [parser])
 
     def _classes(self, node: Mapping, keys: set[str]) -> list[Json]:
@@ -124,11 +146,13 @@ class Binder:
             if not keys.isdisjoint(symbol.data["fields"])
             and (block := self.code.schemas.of_class(symbol))
         ]
-        best = max((fit(node, block) for block in found), key=lambda it: it.rank, default=None)
-        if best and best.share < 1:
-            name = best.block["title"]
-            found += self._remembered(("users", name), lambda: list(self._built_on(name)))
+        fits = sorted((fit(node, block) for block in found), key=lambda it: it.rank, reverse=True)
+        for part in fits[:2] if fits and fits[0].share < 1 else ():
+            found += self._users(part.block["title"])
         return found
+
+    def _users(self, name: str) -> list[Json]:
+        return self.application.remembered(("users", name), lambda: list(self._built_on(name)))
 
     def _defined_in(self, path: str) -> Iterator[Symbol]:
         for name, found in self.code.modules.contents(path)["names"].items():

@@ -73,7 +73,8 @@ class Codebase:
             if above not in self._own:
                 self._own[above] = Application(above, self._outlines_in(above), self.text)
             own = self._own[above]
-            if len(keys & own.known) >= _KNOWN_SHARE * len(keys) > 0 or own.stands_alone:
+            knows_keys = len(keys & own.known) >= _KNOWN_SHARE * len(keys) > 0
+            if knows_keys or own.stands_alone or own.is_launched_here:
                 home = above
                 break
         if home not in self._whole:

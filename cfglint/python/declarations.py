@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
+from cfglint.dialects import data
 from cfglint.python.annotations import Schemas, either
 from cfglint.python.modules import Data, Modules, Symbol
 from cfglint.python.options import options, tree_nodes
@@ -81,6 +82,19 @@ def tree_schema(paths: Iterable[str], modules: Modules) -> Json | None:
             ) | {"x-source": earlier.get("x-source", place)}
     _close(root)
     return root | {"title": f"the defaults in {os.path.basename(root['x-source'][0])}"}
+
+
+def library_trees(paths: list[str], modules: Modules) -> list[str]:
+    """The files of defaults that stand beside an installed library's class of nodes."""
+    nodes = (
+        modules.named(name, path)
+        for path in paths
+        for name in data.load("python")["tree_nodes"]
+        if name.encode() in modules.read(path)
+    )
+    homes = {it.path for it in nodes if isinstance(it, Symbol) and not modules.is_ours(it.path)}
+    beside = (os.path.join(os.path.dirname(home), "defaults.py") for home in sorted(homes))
+    return list(filter(os.path.isfile, beside))
 
 
 def _node(place: list[object]) -> Json:

@@ -53,6 +53,8 @@ def _scope(body: list[ast.stmt]) -> dict[str, Data]:
             earlier = names.get(name)
             if earlier is None:
                 names[name] = found | {"line": node.lineno}
+            elif earlier["kind"] == found["kind"] == "value" and len(earlier["value"]) < 1000:
+                earlier["value"] = f"[{earlier['value']}, {found['value']}]"  # either may hold
             elif earlier.get("target", "?").lstrip(".") != found.get("target", "").lstrip("."):
                 # Which of two definitions holds is decided when the program runs.
                 names[name] = {"kind": "unknown", "line": node.lineno}

@@ -10,7 +10,15 @@ import ast
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from cfglint.python.trees import Function, assignment, dotted, last_name, statements, text_of
+from cfglint.python.trees import (
+    Function,
+    assignment,
+    dotted,
+    last_name,
+    scalar,
+    statements,
+    text_of,
+)
 
 _LOADS = ("load", "safe_load", "full_load")
 _ENTRIES = ("main", "parse", "hydra_runner")
@@ -74,7 +82,8 @@ class _Run:
                 self._bind(target, None, scope)
             call = inner.value if isinstance(inner, ast.Expr) else None
             self._note_change(call, scope)
-            if isinstance(inner, ast.Return) or last_name(call) in ("exit", "quit"):
+            status = scalar(call.args[0]) if isinstance(call, ast.Call) and call.args else 0
+            if isinstance(inner, ast.Return) or (last_name(call) == "exit" and status in (0, ...)):
                 return False
         return True
 

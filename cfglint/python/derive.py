@@ -8,11 +8,11 @@ import re
 from cfglint.compose.composed import Composed
 from cfglint.compose.values import Value
 from cfglint.python.application import Application
-from cfglint.python.binding import Binder, Fit, is_call, is_for_loader
+from cfglint.python.binding import Binder, Fit, is_for_loader, reference_key
 from cfglint.python.codebase import Codebase
 from cfglint.python.reading import Reading
 from cfglint.python.scripts import Launch, launches
-from cfglint.python.tailoring import Tailor
+from cfglint.python.tailoring import Tailor, Trust
 from cfglint.python.tolerance import Json
 from cfglint.syntax.nodes import Mapping, Node
 
@@ -26,7 +26,7 @@ def key_names(root: Node) -> set[str]:
     blocks, seen = [root] if isinstance(root, Mapping) else [], {id(root)}
     for block in blocks:
         entries = {name: it for name, (_, it) in block.entries.items() if not is_for_loader(name)}
-        if not is_call(block):
+        if not reference_key(block):
             names.update(name.lstrip("-").replace("-", "_") for name in entries)
         for child in entries.values():
             if isinstance(child, Mapping) and id(child) not in seen:
@@ -49,11 +49,10 @@ class Derivation:
         if not isinstance(root.node, Mapping) or self.share < _KNOWN_SHARE:
             return None
         fit = self.binder.best(root.node)
-        if fit and (self._is_sure(fit) or "x-strays" in fit.block):
-            document = Tailor(self.application, fit.block, sure=self._is_sure(fit)).block(
-                root, fit.block
-            )
-            is_whole = document.get("x-strays") != "typos"
+        trust = self._trust(fit) if fit else Trust.WEAK
+        if fit and (trust > Trust.WEAK or "x-strays" in fit.block):
+            document = Tailor(self.application, fit.block, trust).block(root, fit.block)
+            is_whole = trust > Trust.WEAK and "x-strays" not in fit.block
         else:
             document, is_whole = self._from_reads(root, fit), False
         self._withdraw(document)
@@ -63,17 +62,18 @@ class Derivation:
         """For a file that may be no config at all: only a declaration that plainly is its own."""
         root = self.config.root
         fit = self.binder.best(root.node) if isinstance(root.node, Mapping) else None
-        if fit is None or not self._is_sure(fit):
+        if fit is None or (trust := self._trust(fit)) is Trust.WEAK:
             return None
-        return Tailor(self.application, fit.block, sure=True).block(root, fit.block)
+        return Tailor(self.application, fit.block, trust).block(root, fit.block)
 
-    def _is_sure(self, fit: Fit) -> bool:
+    def _trust(self, fit: Fit) -> Trust:
         if fit.block["x-family"] == "yacs":
-            return True  # upper-case paths do not match by chance
+            return Trust.SURE  # the paths of a tree do not match by chance
         stem = os.path.splitext(os.path.basename(self.config.path))[0]
-        if stem in self.application.names("configs") and fit.share >= 0.65:
-            return True
-        return fit.matched >= 4 and fit.share >= 0.75
+        is_named = stem in self.application.names("configs")
+        if (is_named and fit.share >= 0.65) or (fit.matched >= 4 and fit.share >= 0.75):
+            return Trust.SURE if fit.is_close else Trust.LIKELY
+        return Trust.WEAK
 
     def _from_reads(self, root: Value, weak: Fit | None) -> Json:
         source = self.code.project.parse(self.config.path).source
@@ -83,7 +83,7 @@ class Derivation:
             root, is_top=True
         )
         if weak and "x-strays" not in document:
-            loose = Tailor(self.application, weak.block, sure=False).block(root, weak.block)
+            loose = Tailor(self.application, weak.block, Trust.WEAK).block(root, weak.block)
             sections = {k: v for k, v in document["properties"].items() if "x-strays" in v}
             document = loose | {"properties": loose["properties"] | sections}
         for section in root.children:
@@ -101,7 +101,7 @@ class Derivation:
         fit = self.binder.best(node) if value.name in document["properties"] else None
         if fit is None or fit.matched < _FEWEST_IN_SECTION or fit.share < 0.8:
             return {}
-        block = Tailor(self.application, fit.block, sure=True).block(value, fit.block)
+        block = Tailor(self.application, fit.block, Trust.LIKELY).block(value, fit.block)
         return {value.name: block | {"required": []}}
 
     def _withdraw(self, document: Json) -> None:

@@ -12,12 +12,12 @@ from cfglint.python.trees import dotted, last_name, parse, scalar
 _MOST_CLASSES = 100
 _MODELS = ("BaseModel", "BaseSettings")
 _ENUMS = ("Enum", "StrEnum", "IntEnum")
-_RECORDS = ("TypedDict", "NamedTuple")
 # Bases that bring no fields, and whose source is not worth reading.
 _KNOWN = (
     *_MODELS,
     *_ENUMS,
-    *_RECORDS,
+    "TypedDict",
+    "NamedTuple",
     "object",
     "ABC",
     "Generic",
@@ -95,11 +95,13 @@ class Lineage:
 
     @cached_property
     def family(self) -> str:
-        """`pydantic` or `dataclass` for a class that is declared by its fields; else empty."""
+        """`pydantic`, `dataclass` or `dict` for a class that is declared by its fields; else empty."""
         if self.known.intersection(_MODELS):
             return "pydantic"
         is_made = any(_MAKERS.intersection(it.data["decorators"]) for it in self.classes)
-        return "dataclass" if is_made or self.known.intersection(_RECORDS) else ""
+        if "TypedDict" in self.known:
+            return "dict"
+        return "dataclass" if is_made or "NamedTuple" in self.known else ""
 
     @cached_property
     def settings(self) -> Data:

@@ -64,7 +64,8 @@ class Modules:
         self._extracted: dict[tuple[str, str], Any] = {}
         self._tops: dict[tuple[str, str], list[Symbol]] = {}
         self._sources: dict[str, Source] = {}
-        self._following: list[tuple[str, str]] = []
+        self._searched: dict[tuple[str, str], Symbol | Foreign | None] = {}
+        self._depth = 0
 
     @cached_property
     def libraries(self) -> list[str]:
@@ -206,21 +207,25 @@ class Modules:
 
     def _defined(self, path: str, name: str) -> Symbol | Foreign | None:
         """None if the file surely does not bind the name."""
-        if (path, name) in self._following:
-            return None
-        if len(self._following) > _MOST_HOPS:
-            return Foreign(name)
+        if (path, name) not in self._searched:
+            self._searched[path, name] = None  # what a cycle of imports finds
+            self._depth += 1
+            found = self._look_up(path, name) if self._depth < _MOST_HOPS else Foreign(name)
+            self._depth -= 1
+            self._searched[path, name] = found
+        found = self._searched[path, name]
+        if not self._depth:  # an answer from inside a cycle holds for this search alone
+            self._searched.clear()
+        return found
+
+    def _look_up(self, path: str, name: str) -> Symbol | Foreign | None:
         contents, folder = self.contents(path), os.path.dirname(path)
-        self._following.append((path, name))
-        try:
-            if (own := contents["names"].get(name)) is None:
-                return self._starred(contents, folder, name)
-            if own["kind"] != "import":
-                return Symbol(name, path, own)
-            found = self.imported(own["target"], folder)
-            return Foreign(own["target"]) if isinstance(found, Missing) else found
-        finally:
-            self._following.pop()
+        if (own := contents["names"].get(name)) is None:
+            return self._starred(contents, folder, name)
+        if own["kind"] != "import":
+            return Symbol(name, path, own)
+        found = self.imported(own["target"], folder)
+        return Foreign(own["target"]) if isinstance(found, Missing) else found
 
     def _starred(self, contents: Data, folder: str, name: str) -> Symbol | Foreign | None:
         unsure = contents["dynamic"]

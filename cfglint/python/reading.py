@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from cfglint.compose.values import Value
 from cfglint.dialects import data
 from cfglint.python.application import Application
-from cfglint.python.binding import is_call, is_for_loader
+from cfglint.python.binding import is_for_loader, reference_key
 from cfglint.python.bystanders import Bystanders
 from cfglint.python.tolerance import Json
 from cfglint.spelling import normal
@@ -18,6 +19,8 @@ from cfglint.syntax.scalars import is_unread_exponent
 
 _FEWEST_READ = 5
 _READ_SHARE = 0.8
+_CONFIG = r"(?:cfg|conf|config|hparams|args|opt)"
+_HANDS_ON = rb"(?:\*\*|from_dict\()\s*(?:[\w.]+\(\s*)?(?:self\.)?_?(?:cfg|conf|config)\s*[,)]"
 _KNOWS_NONE = r"""["'][Nn]one["']|\beval\(\w|literal_eval"""
 
 
@@ -36,10 +39,11 @@ class Reading:
         children = [child for child in value.children if not is_for_loader(child.name)]
         properties: Json = {child.name: {} for child in value.children}
         block: Json = {"properties": properties, "title": "the project's Python"}
-        if isinstance(value.node, Mapping) and is_call(value.node):
+        if key := reference_key(value.node):
             # These are arguments, for a signature to judge; what is nested may be plain data.
-            target = next(filter(None, map(value.child, data.load("python")["references"])))
-            if (target.text or "").partition(".")[0] not in self._own_packages:
+            target = value.child(key)
+            kind = data.load("python")["references"][key]
+            if "arguments" in kind or not self._is_ours(str(target).partition(".")[0]):
                 return block
             children = [child for child in children if child.is_mapping]
             read = []
@@ -75,18 +79,17 @@ class Reading:
             )
             return {"type": "number", "x-converts": False, "x-source": place} if place else {}
         if node.text == "None" == value.text and not application.search("one", _KNOWS_NONE):
-            place = application.search(value.name, rf"{read} is (?:not )?None")
+            above = re.escape(value.parent.name) if value.parent else ""
+            owner = rf"""\b{above}["'\]]*""" if above else _CONFIG
+            place = application.search(value.name, rf"{owner}{read} is (?:not )?None")
             return {"type": "null", "x-source": place} if place else {}
         return {}
 
-    @property
-    def _own_packages(self) -> set[str]:
-        memo = self.application.memo
-        if "packages" not in memo:
-            start = len(self.application.text.project.root)
-            paths = (path[start:-3] for path in self.application.outlines)
-            memo["packages"] = {name for path in paths for name in re.split(r"[\\/]", path)}
-        return memo["packages"]  # type: ignore[no-any-return]
+    def _is_ours(self, package: str) -> bool:
+        start = len(self.application.text.project.root)
+        paths = (path[start:-3] for path in self.application.outlines)
+        names = (name for path in paths for name in path.split(os.sep))
+        return package in self.application.remembered("packages", lambda: set(names))
 
     def _is_taken(self, name: str, is_top: bool) -> bool:
         by_name = is_top and self._scripts_read_by_name
@@ -111,9 +114,10 @@ class Reading:
         """Whether the code takes this block's keys one by one, rather than handing it on."""
         if self.share < _READ_SHARE or len(read) < max(_FEWEST_READ, _READ_SHARE * len(children)):
             return False
-        name = re.escape(block.name) + r"\w*" if block.parent else "(?:cfg|config|conf|hparams)"
-        handed_on = rf"""\*\*[\w.(\["']*\b{name}["'\])]*[,)\s]"""
-        return not block.parent or not self.application.search(block.name, handed_on)
+        application = self.application
+        readers = (path for path, _ in application.ranked("reads", read, self.path)[:2])
+        hands_on = any(re.search(_HANDS_ON, application.text.source(path)) for path in readers)
+        return not hands_on and not application.unpacks(block.name)
 
     def _is_unread(self, stray: Value, is_top: bool) -> bool:
         name = stray.name

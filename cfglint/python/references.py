@@ -11,10 +11,11 @@ from cfglint.compose.composed import Composed
 from cfglint.compose.values import Value
 from cfglint.dialects import data
 from cfglint.python.application import Application
+from cfglint.python.binding import reference_key
 from cfglint.python.codebase import Codebase
 from cfglint.python.derive import key_names
 from cfglint.python.modules import Foreign, Found, Symbol
-from cfglint.python.tailoring import Tailor
+from cfglint.python.tailoring import Tailor, Trust
 from cfglint.python.tolerance import Json
 
 _TAKES_A_BLOCK = re.compile(r"cfg|conf|params|args|opts?$|options")
@@ -24,7 +25,12 @@ def references(config: Composed, code: Codebase) -> Iterator[Reference]:
     """Those that the config's own file has a part in."""
     kinds = data.load("python")["references"]
     for value in config.root.walk():
-        if value.name in kinds and value.parent and value.parent.is_mapping and value.text:
+        if (
+            value.name in kinds
+            and value.parent
+            and reference_key(value.parent.node) == value.name
+            and value.text
+        ):
             reference = Reference(value, value.parent, config, code)
             if any(map(reference.is_written_here, value.parent.children)):
                 yield reference
@@ -61,7 +67,15 @@ class Reference:
         return self.block.child(inner) if inner else self.block
 
     def signature(self) -> Json | None:
-        """The schema of the arguments, if the object is known to be called with them."""
+        if self.called is None or self.arguments is None:
+            return None
+        return _Arguments(self, self.called).block(self.arguments, self.called) | {
+            "title": self.name
+        }
+
+    @cached_property
+    def called(self) -> Json | None:
+        """The object's parameters, if it is known to be called with the block's keys."""
         arguments = self.arguments
         if not isinstance(self.found, Symbol) or arguments is None or not arguments.is_mapping:
             return None
@@ -76,13 +90,16 @@ class Reference:
             for name in declared.get("required", ())
         ):
             return None
-        document = _Arguments(self, declared).block(arguments, declared)
-        return document | {"title": self.name}
+        return declared
 
     def has_no_caller(self) -> bool:
         """Whether this is an argument of another object, and so is built from its keys alone."""
         outer = self.block.parent
-        if not self.kind.get("builds_nested") or not outer or not outer.child(self.value.name):
+        target = outer.child(self.value.name) if outer and outer.parent else None
+        if not self.kind.get("builds_nested") or outer is None or target is None:
+            return False
+        called = Reference(target, outer, self.config, self.code).called
+        if called is None or self.block.name not in called["properties"]:
             return False
         above: Value | None = self.block
         while above:
@@ -94,12 +111,8 @@ class Reference:
 
 class _Arguments(Tailor):
     def __init__(self, reference: Reference, declared: Json) -> None:
-        super().__init__(reference.application, declared, sure=True)
+        super().__init__(reference.application, declared, Trust.SURE)
         self.reference = reference
-
-    def fitted(self, value: Value, part: Json, family: str = "") -> Json:
-        is_built = any(value.child(name) for name in data.load("python")["references"])
-        return {} if is_built else super().fitted(value, part, family)
 
     def excuses(self, stray: Value, block: Json) -> bool:
         """A call takes no other key, but the program may remove one first."""

@@ -56,18 +56,12 @@ def _launch_lines(text: str, stem: str) -> list[str]:
 
 
 def _scripts_in(lines: list[str], application: Application) -> list[str]:
-    if not lines:
-        return []
-    if "stems" not in application.memo:
-        stems = application.memo["stems"] = {}
-        for path in application.outlines:
-            stems.setdefault(os.path.basename(path)[:-3], []).append(path)
     found = []
     for line in lines:
         # The script is the last word before the flag that gives the config.
         for word in reversed(re.findall(r"[\w./-]+", line.partition("--c")[0])):
             tail = os.sep + os.path.normpath(word.removesuffix(".py")) + ".py"
-            paths = application.memo["stems"].get(os.path.basename(tail)[:-3], ())
+            paths = application.by_stem.get(os.path.basename(tail)[:-3], ())
             if paths := [path for path in paths if path.endswith(tail)]:
                 found.append(min(paths, key=len))
                 break

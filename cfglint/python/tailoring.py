@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from enum import IntEnum
 from functools import cached_property
 
 from cfglint.compose.values import Value
 from cfglint.python.application import Application
-from cfglint.python.binding import is_for_loader
+from cfglint.python.binding import is_for_loader, reference_key
 from cfglint.python.bystanders import Bystanders
-from cfglint.python.tolerance import Json, tolerated, types_of
+from cfglint.python.tolerance import ENFORCING, Json, tolerated, types_of
+from cfglint.spelling import is_typo, words
 from cfglint.syntax.nodes import Mapping, Scalar, Sequence
 from cfglint.syntax.scalars import is_unread_exponent
 
@@ -17,22 +20,33 @@ _CONFIG_LIKE = re.compile(r"(?i)cfg|conf|arg|opt|param|setting|^hp|^c$")
 _KEPT = ("x-source", "default")
 
 
-class Tailor:
-    """`sure` says that the config is known to belong to the declaration."""
+class Trust(IntEnum):
+    """How sure it is that a config belongs to a declaration, and so what may be reported."""
 
-    def __init__(self, application: Application, declared: Json, *, sure: bool) -> None:
+    WEAK = 1  # near misses
+    LIKELY = 2  # also keys that no code mentions, and values that the loader refuses
+    SURE = 3  # also keys that code elsewhere has a use for, and values that do harm later
+
+
+class Tailor:
+    def __init__(self, application: Application, declared: Json, trust: Trust) -> None:
         self.application = application
         self.declared = declared
-        self.sure = sure
+        self.trust = trust
         self.bystanders = application.text.project.shared(Bystanders)
 
     def fitted(self, value: Value, part: Json, family: str = "") -> Json:
         node = value.node
+        if reference_key(node):
+            return {}  # the object's signature judges these keys
         if isinstance(node, Mapping) and "properties" in part:
             return self.block(value, part)
         if not part.get("type"):
             return part
-        if not self.sure or tolerated(value, part, family) or self._is_handled(value, part, family):
+        is_judged = self.trust >= (Trust.LIKELY if family in ENFORCING else Trust.SURE)
+        if is_judged and not self._converts(value, family):
+            return part | {"x-converts": False}
+        if not is_judged or tolerated(value, part, family) or self._is_handled(value, part, family):
             is_plain = isinstance(node, Scalar) and _plainly_fits(value, part)
             return part if is_plain else {name: part[name] for name in _KEPT if name in part}
         if isinstance(node, Sequence) and "items" in part:
@@ -40,12 +54,12 @@ class Tailor:
             for item in value.children:
                 items = self.fitted(item, items, family)
             return part | {"items": items}
-        return part | {"x-converts": self._converts(value, family)}
+        return part | {"x-converts": True}
 
     def block(self, value: Value, part: Json) -> Json:
         block: Json = part | {"properties": dict(part["properties"])}
         properties, family = block["properties"], part.get("x-family", "")
-        if not self.sure or (family == "yacs" and self._has_open_tree):
+        if self._is_open(value, family):
             block.pop("additionalProperties", None)
             block["x-strays"] = "typos"
         elif "additionalProperties" not in block:
@@ -58,6 +72,11 @@ class Tailor:
                 properties[spelling] = properties[child.name] = fitted
             elif self.excuses(child, block):
                 properties[child.name] = {}
+        if block.pop("x-stood-in", False) and self.trust > Trust.WEAK:
+            # What is known of the library may be out of date, so a stray must resemble a key.
+            strays = [it.name for it in value.children if it.name not in properties]
+            properties |= {name: {} for name in strays if not _is_akin(name, part["properties"])}
+            block["x-strays"] = "ignored"
         if required := block.pop("required", None):
             block["required"] = self.demanded(value, required)
         return block
@@ -74,6 +93,9 @@ class Tailor:
             return bool(application.use(stray.name).quoted_in)
         if "." in name or any(key.startswith(name + ".") for key in block["properties"]):
             return True  # a path, for a loader that nests or flattens keys
+        is_loose = self.trust < Trust.SURE or block.get("x-family") == "dict"
+        if is_loose and application.mentions(name):
+            return True
         use = application.use(name)
         owner = stray.parent.name if stray.parent else ""
         is_top = block["x-source"] == self.declared["x-source"]
@@ -95,7 +117,7 @@ class Tailor:
         """The required keys that nothing but the config can supply."""
         missing = [name for name in required if value.child(name) is None]
         is_fragment = 3 * len(missing) > len(required)
-        if not self.sure or is_fragment or self.application.has("overrides"):
+        if self.trust < Trust.SURE or is_fragment or self.application.has("overrides"):
             return []
         supplied = self.application.names("writes") | self.application.names("flags")
         return [
@@ -107,6 +129,13 @@ class Tailor:
                 or self.application.search(f"{name}=", rf"\b{name}=(?![\w.]*\b{name}\b)")
             )
         ]
+
+    def _is_open(self, block: Value, family: str) -> bool:
+        if family == "yacs":
+            return self._has_open_tree
+        # A class that only lists the usual arguments of a call does not limit them.
+        is_unpacked = family in ("dataclass", "dict") and self.trust < Trust.SURE
+        return self.trust is Trust.WEAK or (is_unpacked and self.application.unpacks(block.name))
 
     def _is_added_elsewhere(self, stray: Value) -> bool:
         """Whether any file adds the key to a tree; imports do not always show which are used."""
@@ -129,7 +158,7 @@ class Tailor:
         text = value.text
         if text is None or value.number is not None or _plainly_fits(value, part):
             return False
-        if family in ("pydantic", "yacs"):
+        if family in ENFORCING:
             return False
         name, text = re.escape(value.name), re.escape(text)
         pattern = rf"""{name}\b.{{0,40}}(?:["']{text}["']|, str\b|\.split\()|eval\(.*\b{name}\b"""
@@ -170,6 +199,13 @@ class Tailor:
                     blocks.append(part)
                     names |= {name, *part["properties"]}
         return names
+
+
+def _is_akin(name: str, declared: Iterable[str]) -> bool:
+    """Whether a declared key is one slip, or one word, away."""
+    ours = set(words(name))
+    apart = (ours ^ set(words(key)) for key in declared if len(ours & set(words(key))) > 1)
+    return any(len(it) == 1 for it in apart) or any(is_typo(name, key) for key in declared)
 
 
 def _plainly_fits(value: Value, part: Json) -> bool:

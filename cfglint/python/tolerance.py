@@ -6,12 +6,16 @@ import re
 from typing import Any
 
 from cfglint.compose.values import Value
+from cfglint.spelling import words
 from cfglint.syntax.nodes import Scalar
 from cfglint.syntax.scalars import LOADERS, UNKNOWN, as_number, read
 
 Json = dict[str, Any]
 
+ENFORCING = ("pydantic", "yacs")  # the families that check types when they load
+
 _TRUTHS = {"true", "false", "yes", "no", "on", "off", "t", "f", "y", "n", "0", "1"}
+_COUNTS = {"num", "n", "count", "size", "steps", "epochs", "iters", "layers", "heads", "length"}
 _KINDS = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
 
 
@@ -26,11 +30,11 @@ def tolerated(value: Value, part: Json, family: str) -> bool:
     if not isinstance(node, Scalar):
         # Only a loader that checks types minds a list or mapping in place of a single value.
         kind = "object" if value.is_mapping else "array"
-        return kind not in wanted and family not in ("pydantic", "yacs")
+        return kind not in wanted and family not in ENFORCING
     if data is None or data is UNKNOWN:
         return True
     if "enum" in part:
-        return _is_choice(data, part)
+        return _is_choice(data, part) or (family != "pydantic" and isinstance(data, bool))
     if family == "yacs":
         literal = read(node, LOADERS["yacs"])
         kind = _KINDS.get(type(literal), "")
@@ -43,6 +47,10 @@ def tolerated(value: Value, part: Json, family: str) -> bool:
         if isinstance(data, bool):
             return "integer" in wanted or "number" in wanted
         return "string" in wanted and not _is_misread(node, data)
+    if data == "None" and family == "signature" and "null" not in wanted:
+        return True  # no value at all would do, so the program must be setting it
+    if isinstance(data, float) and _COUNTS.isdisjoint(words(value.name)):
+        return True  # `int` is often written where any number works
     return not _breaks_unchecked(node, data, wanted)
 
 

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from cfglint.python.codebase import Codebase
     from cfglint.python.references import Reference
 
+_INTERNAL = ("x-source", "x-family", "x-stood-in")
+
 
 def code_schema(config: Composed, project: Project, settings: Settings) -> Schema | None:
     """What the project's Python declares for a config, or reads from it."""
@@ -117,4 +119,4 @@ def _declaration(name: str, folder: str, schemas: Schemas) -> Json:
 def _without_sources(part: Any) -> Any:
     if not isinstance(part, dict):
         return part
-    return {k: _without_sources(v) for k, v in part.items() if k not in ("x-source", "x-family")}
+    return {k: _without_sources(v) for k, v in part.items() if k not in _INTERNAL}
