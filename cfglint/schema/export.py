@@ -19,6 +19,8 @@ _KINDS = {
 
 def exported(schemas: list[tuple[tuple[str, ...], Schema]], project: Project) -> Json:
     """Each schema comes with the path of its block; of two for one block, the first wins."""
+    declared = {path for path, schema in schemas if schema.document.get("x-binding") == "declared"}
+    schemas = [(path, it) for path, it in schemas if it.kind == "code" or path not in declared]
     document: Json = {}
     for path, schema in schemas:
         part = _located(schema.document, schema, project)

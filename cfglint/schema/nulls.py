@@ -18,7 +18,7 @@ class NullTests:
         """With no Python to read, any key does but one that names a class or a choice."""
         if key not in self._answers:
             is_tested = not self.python.paths or (self.python.mentions(key) and self._tests(key))
-            self._answers[key] = is_tested and not is_selector(key)
+            self._answers[key] = is_tested and " " not in key and not is_selector(key)
         return self._answers[key]
 
     def _tests(self, key: str) -> bool:
