@@ -56,8 +56,8 @@ class Validation:
         elif isinstance(node, Scalar):
             if "x-section" in part and node.plain and not node.text:
                 self._report("erased", value, part)
-            elif not plainly_fits(converted(value, part, self.schema), part):
-                self._delegate(value, part)
+            elif not plainly_fits(data := converted(value, part, self.schema), part):
+                self._check_misfit(value, data, part)
         elif isinstance(node, Mapping | Sequence):
             if "enum" in part or not has_type({} if isinstance(node, Mapping) else [], part):
                 self._delegate(value, part)
@@ -66,6 +66,15 @@ class Validation:
             elif "items" in part:
                 for item in value.children:
                     self._check(item, part["items"])
+
+    def _check_misfit(self, value: Value, data: Any, part: Json) -> None:
+        """The two commonest faults need no jsonschema, whose import outlasts checking a file."""
+        if not has_type(data, part):
+            self._report("type", value, part)
+        elif isinstance(data, str) and "enum" in part:
+            self._report("enum", value, part)
+        else:
+            self._delegate(value, part)
 
     def _check_indirect(self, value: Value, part: Json) -> None:
         options = self.schema.options(part)
