@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -94,7 +94,6 @@ class Codebase:
         return self._imported[library]
 
     def _outlines_in(self, place: str) -> dict[str, Outline]:
-        """Those of a folder's files, or of the module that is called so."""
         paths, prefix = self.paths, os.path.join(place, "")
         inside = paths[bisect_left(paths, prefix) : bisect_left(paths, prefix + "\U0010ffff")]
         return self._outlines.of(inside, place)
@@ -106,10 +105,19 @@ class Codebase:
             names := {name for it in found.values() for name in it.imports.split()} - seen
         ):
             seen |= names
-            for path in (it.path for name in sorted(names) for it in self.modules.ours(name, home)):
-                place = path.removesuffix(os.sep + "__init__.py")
+            for place in {it for name in names for it in self._imported_places(name, home)}:
                 if place.endswith(".py"):
                     found |= self._outlines.of([place], place)
                 elif not is_inside(place, home):
                     found |= self._outlines_in(place)
-        return found
+        return dict(sorted(found.items()))
+
+    def _imported_places(self, name: str, home: str) -> Iterator[str]:
+        top, _, child = name.partition(".")
+        for module in self.modules.ours(top, home):
+            below = os.path.join(module.path, child)
+            # A plain folder may only happen to have a library's name.
+            if module.path.endswith(".py") or (
+                child and any(map(os.path.exists, (below, below + ".py")))
+            ):
+                yield module.path.removesuffix(os.sep + "__init__.py")

@@ -71,7 +71,7 @@ class Derivation:
             return Trust.SURE  # the paths of a tree do not match by chance
         stem = os.path.splitext(os.path.basename(self.config.path))[0]
         is_named = stem in self.application.names("configs")
-        if (is_named and fit.share >= 0.65) or (fit.matched >= 4 and fit.share >= 0.75):
+        if (is_named and fit.share >= 0.6) or (fit.matched >= 4 and fit.share >= 0.75):
             return Trust.SURE if fit.is_close else Trust.LIKELY
         return Trust.WEAK
 

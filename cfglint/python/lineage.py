@@ -95,7 +95,7 @@ class Lineage:
 
     @cached_property
     def family(self) -> str:
-        """`pydantic`, `dataclass` or `dict` for a class that is declared by its fields; else empty."""
+        """`pydantic`, `dataclass` or `dict`; empty for a class that has no declared fields."""
         if self.known.intersection(_MODELS):
             return "pydantic"
         is_made = any(_MAKERS.intersection(it.data["decorators"]) for it in self.classes)

@@ -25,6 +25,7 @@ _LOOKUPS = (
 )
 _FLAGS = r"""add_argument\(\s*(?:["']-\w+["'],\s*)?["']-*([\w.-]+)|dest=["'](\w+)"""
 _REFUSAL = r"""if (?:self\.)?\w+\.(?:get\(["'])?(\w+)(?:["']\))?:\s+raise \w+\(\s*f?["']([^"\n]*)"""
+_IMPORTS = r"\n *(?:from|import) (\w+)(?:(?:\.| import \(?\s*)(\w+))?"
 _WITHDRAWN = r"(?i)no longer|deprecat|been removed"
 _SETTLED_NS = 2 * 10**9  # a file changed more lately could change again with the same stamp
 
@@ -36,7 +37,7 @@ class Outline(NamedTuple):
     flags: str
     reads: str
     writes: str
-    imports: str
+    imports: str  # the first two parts of each name
     configs: str  # the stems of the config files that it names
     traits: str
     withdrawn: str  # keys that are only read in order to refuse them
@@ -62,7 +63,7 @@ def outline(source: bytes) -> Outline:
         flags=_joined((flag or dest).replace("-", "_") for flag, dest in flags),
         reads=_joined(reads),
         writes=_joined(writes),
-        imports=_joined(re.findall(r"\n *(?:from|import) (\w+)", "\n" + text)),
+        imports=_joined(map(".".join, re.findall(_IMPORTS, "\n" + text))),
         configs=_joined(named_configs(text)),
         traits=_joined(name for name, marks in traits.items() if any(it in text for it in marks)),
         withdrawn=_joined(name for name, why in refusals if re.search(_WITHDRAWN, why)),

@@ -40,6 +40,8 @@ def launches(root: Value, source: Source, code: Codebase, application: Applicati
                 given = application.names("writes") | set(re.findall(r"(\w+)=", " ".join(lines)))
                 missing = {k: v for k, v in absent.items() if k.rpartition(".")[2] not in given}
                 found.append(Launch(script, missing))
+    if len({launch.script for launch in found}) < len(scripts):
+        return [Launch(launch.script, {}) for launch in found]  # another may need other keys
     return found
 
 

@@ -15,7 +15,7 @@ Json = dict[str, Any]
 ENFORCING = ("pydantic", "yacs")  # the families that check types when they load
 
 _TRUTHS = {"true", "false", "yes", "no", "on", "off", "t", "f", "y", "n", "0", "1"}
-_COUNTS = {"num", "n", "count", "size", "steps", "epochs", "iters", "layers", "heads", "length"}
+_COUNTS = {"steps", "epochs", "iters", "iterations", "layers", "heads", "batch", "workers"}
 _KINDS = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
 
 

@@ -16,7 +16,9 @@ Guess = tuple[str | None, list[Any] | None]  # a dotted name, and a place to sho
 def successor(name: str, missing: Missing, folder: str, code: Codebase) -> Guess:
     if (guess := moved(name, folder, code))[0]:
         return guess
-    if close := Names(code.modules.members(missing.owner)).closest(missing.name, 0.7):
+    members = code.modules.members(missing.owner)
+    longer = (it for it in members if it.startswith(missing.name + "_"))
+    if close := next(longer, None) or Names(members).closest(missing.name, 0.7):
         meant = ".".join(close if part == missing.name else part for part in name.split("."))
         if isinstance(found := code.modules.imported(meant, folder), Symbol):
             return meant, found.place

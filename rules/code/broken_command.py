@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from cfglint import Config, Finding, Fix, Severity, rule
 from cfglint.project.walk import ancestors
-from cfglint.spelling import Names, did_you_mean, listed
+from cfglint.spelling import Names, did_you_mean, is_typo, listed
 from cfglint.syntax.commands import Flag, split_command
 from cfglint.syntax.nodes import Mapping, Scalar
 
@@ -133,7 +133,7 @@ def _unknown(flag: Flag, line: CommandLine) -> Iterator[Finding]:
             help=meant and f"did you mean `{meant}`?",
             related=[line.code.modules.locate(shown)],
             severity=None if line.is_closed else Severity.WARNING,
-            fix=Fix(flag.span, meant) if meant and flag.span.written == flag.name else None,
+            fix=Fix(flag.span, meant) if meant and is_typo(flag.span.written, meant) else None,
         )
 
 

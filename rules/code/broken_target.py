@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from cfglint import Config, Finding, Fix, Severity, rule
 from cfglint.schema.from_code import references_in
+from cfglint.spelling import is_typo
 
 if TYPE_CHECKING:
     from cfglint.python.references import Reference
@@ -64,13 +65,13 @@ def _fault(reference: Reference) -> Finding | None:
             return None
         message = f"`{name}` is one slip away from a module that the project imports"
         severity = Severity.WARNING
-    has_moved = meant and meant.rpartition(".")[2] == name.rpartition(".")[2]
-    verb = "it is at `{}`" if has_moved else "did you mean `{}`?"
+    has_moved = meant is not None and meant.rpartition(".")[2] == name.rpartition(".")[2]
+    is_certain = meant and (has_moved or is_typo(name, meant)) and name in value.span.written
     return Finding(
         value,
         message,
-        help=meant and verb.format(meant),
+        help=meant and (f"it is at `{meant}`" if has_moved else f"did you mean `{meant}`?"),
         related=[code.modules.locate(place) if place else None],
         severity=severity,
-        fix=Fix(value.span.find(name), meant) if meant and name in value.span.written else None,
+        fix=Fix(value.span.find(name), meant) if meant and is_certain else None,
     )

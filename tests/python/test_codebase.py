@@ -1,0 +1,152 @@
+"""Environments, the cache, dependents, and what is never done."""
+
+import os
+import sys
+
+import pytest
+
+RUN = "epochs: 3\nbatch_size: 8\nlr: 0.1\nseed: 1\nramp: 5\n"
+SETTINGS = """\
+from dataclasses import dataclass
+@dataclass
+class Settings:
+    epochs: int
+    batch_size: int
+    lr: float
+    seed: int
+"""
+PROJECT = {"train.py": SETTINGS, "run.yaml": RUN}
+STRAY = [("unknown-key", 5)]
+CALL = {"run.yaml": "lr: 0.1\nmodel:\n  _target_: vendor.Gone\n"}
+
+
+def environment(folder):
+    site = folder / "lib/python3.12/site-packages"
+    (site / "vendor").mkdir(parents=True)
+    (site / "vendor/__init__.py").write_text("SECRET = 1\nclass Base:\n    pass\n")
+    (folder / "bin").mkdir()
+    (folder / "bin/python").touch()
+    (folder / "pyvenv.cfg").touch()
+    return folder
+
+
+def test_the_projects_code_is_never_run(scratch, found, tmp_path):
+    trap = f"open({str(tmp_path / 'ran')!r}, 'w')\n"
+    site = environment(scratch.root / ".venv") / "lib/python3.12/site-packages"
+    (site / "vendor/__init__.py").write_text(trap)
+    (site / "trap.pth").write_text(f"import os; {trap}")
+    files = {
+        "train.py": trap + SETTINGS,
+        "nets/__init__.py": trap + "from vendor import *",
+        "run.yaml": RUN,
+        "call.yaml": "lr: 0.1\nmodel:\n  _target_: nets.Gone\n",
+    }
+    assert found(files) == [("broken-target", 3), *STRAY]
+    assert not (tmp_path / "ran").exists()
+    assert not list(scratch.root.rglob("__pycache__"))
+
+
+@pytest.mark.parametrize("variable", ["VIRTUAL_ENV", "CONDA_PREFIX"])
+def test_the_active_environment_is_read(scratch, found, tmp_path, monkeypatch, variable):
+    assert found(CALL) == []
+    monkeypatch.setenv(variable, str(environment(tmp_path / "env")))
+    assert found(CALL) == [("broken-target", 3)]
+    assert "SECRET" not in scratch.run().out
+
+
+@pytest.mark.parametrize("tail", ["", "bin/python"])
+def test_an_environment_can_be_named(found, tmp_path, tail):
+    named = environment(tmp_path / "env") / tail
+    assert found(CALL, "--python", str(named)) == [("broken-target", 3)]
+
+
+def test_a_named_environment_must_exist(scratch):
+    scratch.write(CALL)
+    run = scratch.run("--python", "nowhere")
+    assert run.status == 2
+    assert "nowhere" in run.err
+
+
+def test_under_pre_commit_the_users_environment_is_found(found, tmp_path, monkeypatch):
+    hook, user = tmp_path / "hook", environment(tmp_path / "user")
+    (hook / "lib/python3.12/site-packages").mkdir(parents=True)
+    for name in ("pyvenv.cfg", ".install_state_v2"):
+        (hook / name).touch()
+    monkeypatch.setattr(sys, "prefix", str(hook))
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    monkeypatch.setenv("VIRTUAL_ENV", str(hook))
+    monkeypatch.setenv("PATH", f"{hook}/bin{os.pathsep}{user}/bin")
+    assert found(CALL) == [("broken-target", 3)]
+
+
+def test_an_installed_base_class_closes_the_schema(scratch, found):
+    code = "from vendor import Base\n" + SETTINGS.replace("Settings:", "Settings(Base):")
+    assert found(PROJECT | {"train.py": code}) == []
+    environment(scratch.root / ".venv")
+    assert found({}) == STRAY
+
+
+def entries(tmp_path):
+    return [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
+
+
+def test_the_cache_changes_no_finding(scratch, lint, tmp_path):
+    plain = lint(PROJECT, "--no-cache")
+    assert entries(tmp_path) == []
+    os.utime(scratch.root / "train.py", (0, 0))
+    assert lint({}) == lint({}) == plain != []
+    assert entries(tmp_path)
+
+
+def test_the_cache_follows_an_edit_that_keeps_size_and_time(scratch, found):
+    for code, expected in (
+        (SETTINGS, STRAY),
+        (SETTINGS.replace("seed", "ramp"), [("unknown-key", 4)]),
+    ):
+        scratch.write(PROJECT | {"train.py": code})
+        os.utime(scratch.root / "train.py", (0, 0))
+        assert found({}) == expected
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda it: b"", lambda it: it[:-9], lambda it: it.replace(b"seed", b"ramp")]
+)
+def test_a_damaged_cache_does_no_harm(found, tmp_path, damage):
+    found(PROJECT)
+    for path in entries(tmp_path):
+        path.write_bytes(damage(path.read_bytes()))
+    assert found({}) == STRAY
+
+
+def test_a_cache_that_cannot_be_written_does_no_harm(found, tmp_path):
+    (tmp_path / "cache").write_text("a file, and no folder")
+    assert found(PROJECT) == STRAY
+
+
+@pytest.mark.parametrize(
+    "code", ["class (:", "x = " + "(" * 5000, "\0", "x = " + "1+" * 50000 + "1"]
+)
+def test_python_that_does_not_parse_is_unknown(found, code):
+    assert found({"train.py": SETTINGS + code, "run.yaml": "lr: 0.1\nepochs: 3\nseed: x"}) == []
+
+
+def test_python_as_windows_saves_it_gives_the_same(lint):
+    clean = lint(PROJECT)
+    assert lint({"train.py": SETTINGS.replace("\n", "\r\n").encode("utf-8-sig")}) == clean != []
+
+
+def test_a_link_out_of_the_project_is_not_read(scratch, found, tmp_path):
+    (tmp_path / "outside.py").write_text(SETTINGS)
+    (scratch.root / "train.py").symlink_to(tmp_path / "outside.py")
+    assert found({"run.yaml": RUN}) == []
+
+
+def test_a_changed_module_stands_for_the_configs_that_depend_on_it(lint):
+    others = {"plot.py": "print(1)", "other.yaml": "a: 1\na: 2\n"}
+    assert [it["path"] for it in lint(PROJECT | others, "train.py")] == ["run.yaml"]
+    assert lint({}, "plot.py") == []
+
+
+def test_a_changed_module_stands_for_the_configs_that_name_its_objects(found):
+    files = {"vendor/__init__.py": "class Renamed: ..."} | CALL
+    assert found(files, "vendor/__init__.py") == [("broken-target", 3)]

@@ -1,0 +1,235 @@
+"""Configs against the classes, parsers and trees that declare their keys."""
+
+from textwrap import dedent
+
+import pytest
+
+from cfglint.schema.from_code import declared_schema
+
+RUN = "epochs: 3\nbatch_size: 8\nlr: 0.1\nseed: 1\n"
+FIELDS = """
+    epochs: int = 1
+    batch_size: int = 1
+    lr: float = 0.1
+    seed: int = 0
+    label: str = ""
+    shuffle: bool = True
+"""
+DATACLASS = f"from dataclasses import dataclass\n@dataclass\nclass Settings:{FIELDS}"
+PYDANTIC = f"from pydantic import BaseModel, Field\nclass Settings(BaseModel):{FIELDS}"
+ATTRS = f"import attrs\n@attrs.define\nclass Settings:{FIELDS}"
+PARSER = dedent("""
+    import argparse, yaml
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--epochs", type=int)
+    parser.add_argument("-b", "--batch-size", type=int)
+    parser.add_argument("--learning-rate", dest="lr", type=float)
+    parser.add_argument("--seed", type=int)
+    parser.add_argument("--label", type=str, choices=["a", "b"])
+    parser.add_argument("--shuffle", action="store_true")
+""")
+TREE = """
+    from yacs.config import CfgNode as CN
+    _C = CN()
+    _C.TRAIN = CN()
+    _C.TRAIN.EPOCHS = 1
+    _C.TRAIN.BATCH_SIZE = 1
+    _C.TRAIN.LR = 0.1
+    _C.TRAIN.SIZES = (1, 2)
+    _C.EXTRA = CN(new_allowed=True)
+"""
+TREE_RUN = "TRAIN:\n  EPOCHS: 3\n  BATCH_SIZE: 8\n  LR: 0.1\n"
+ALL = pytest.mark.parametrize(
+    "code", [DATACLASS, PYDANTIC, ATTRS, PARSER], ids=["dataclass", "pydantic", "attrs", "argparse"]
+)
+
+
+@ALL
+def test_a_stale_key_is_reported_with_the_declaration(lint, code):
+    [finding] = lint({"train.py": code, "run.yaml": RUN + "ramp: 5\n"})
+    assert (finding["rule"], finding["line"]) == ("unknown-key", 5)
+    assert finding["related"][0]["path"] == "train.py"
+
+
+@ALL
+@pytest.mark.parametrize(
+    "use", ["args.ramp", 'cfg["ramp"]', 'cfg.get("ramp")', 'getattr(cfg, "ramp", 0)']
+)
+def test_a_key_that_is_read_needs_no_declaration(found, code, use):
+    assert (
+        found({"train.py": code, "loop.py": f"print({use})", "run.yaml": RUN + "ramp: 5\n"}) == []
+    )
+
+
+@ALL
+@pytest.mark.parametrize("line", ["shuffle: flase", "label: no", "label: 0030"])
+def test_a_value_that_is_misread_has_the_wrong_type(found, code, line):
+    assert found({"train.py": code, "run.yaml": RUN + line}) == [("wrong-type", 5)]
+
+
+@ALL
+@pytest.mark.parametrize("line", ["shuffle: 1", "label: null", "label: 16", "label: ${seed}"])
+def test_a_value_that_the_loader_takes_is_left_alone(found, code, line):
+    assert found({"train.py": code, "run.yaml": RUN + line}) == []
+
+
+@ALL
+@pytest.mark.parametrize("value", ["2.5", "None"])
+def test_a_count_must_be_whole(found, code, value):
+    files = {"train.py": code, "run.yaml": RUN.replace("3", value)}
+    assert found(files) == [("wrong-type", 1)]
+
+
+@pytest.mark.parametrize(
+    ("loading", "expected"),
+    [
+        ("parser.parse_args(namespace=Box(yaml.safe_load(f)))", [("wrong-type", 3)]),
+        ("parser.set_defaults(**yaml.safe_load(f))", []),
+    ],
+)
+def test_argparse_converts_only_defaults(found, loading, expected):
+    assert found({"train.py": PARSER + loading, "run.yaml": RUN.replace("0.1", "1e-4")}) == expected
+
+
+@pytest.mark.parametrize(
+    ("loading", "expected"),
+    [
+        ("Settings(**yaml.safe_load(f))", [("wrong-type", 3)]),
+        ("lr = float(Settings(**yaml.safe_load(f)).lr); float(cfg.lr)", []),
+        ("from omegaconf import OmegaConf", []),
+    ],
+)
+def test_a_dataclass_converts_nothing(found, loading, expected):
+    files = {"train.py": DATACLASS + loading, "run.yaml": RUN.replace("0.1", "1e-4")}
+    assert found(files) == expected
+
+
+def test_two_strays_do_not_hide_each_other(found):
+    code = DATACLASS + 'Settings(**yaml.safe_load(open("run.yaml")))'
+    run = "lr: 0.1\nepochs: 3\nseed: 1\nbatch_sise: 8\nramp: 5\n"
+    assert found({"train.py": code, "run.yaml": run}) == [("unknown-key", 4), ("unknown-key", 5)]
+
+
+@pytest.mark.parametrize(
+    "annotation", ['Literal["adam", "lion"]', "Optional[Kind]", '"Kind | None"', "Alias"]
+)
+def test_a_value_must_be_among_its_choices(found, annotation):
+    kinds = 'import enum\nclass Kind(str, enum.Enum):\n    ADAM = "adam"\n    LION = "lion"\n'
+    files = {
+        "app/__init__.py": "from .kinds import *",
+        "app/kinds.py": kinds + "Alias = Kind",
+        "train.py": f"from app import Kind, Alias\n{PYDANTIC}    rule: {annotation} = None\n",
+    }
+    assert found(files | {"run.yaml": RUN + "rule: lion"}) == []
+    assert found({"run.yaml": RUN + "rule: tiger"}) == [("invalid-value", 5)]
+
+
+def test_pydantic_aliases_bounds_and_validators(found):
+    extra = """
+    kind: str = Field("a", alias="type")
+    keep: float = Field(0.5, le=1)
+    tags: list[str] = []
+    @field_validator("tags", mode="before")
+    def split(cls, text): ...
+    """
+    files = {"train.py": PYDANTIC + extra, "run.yaml": RUN + "type: b\ntags: a,b\nkeep: 2"}
+    assert found(files) == [("invalid-value", 7)]
+
+
+def test_a_required_field_must_be_set_unless_the_code_sets_it(lint):
+    code = PYDANTIC.replace(" = 1\n", "\n").replace("= 0.1", "") + "    corpus: str\n"
+    [finding] = lint({"train.py": code, "run.yaml": RUN})
+    assert (finding["rule"], finding["key"]) == ("missing-key", "corpus")
+    assert lint({"main.py": 'raw["corpus"] = find()'}) == []
+
+
+def test_a_key_at_the_wrong_depth_is_misplaced(lint):
+    inner = "from dataclasses import dataclass\n@dataclass\nclass Loader:\n    workers: int = 1\n"
+    code = (
+        f"from parts import Loader\n{DATACLASS}    loader: Loader = None\nprint(c.loader.workers)"
+    )
+    [finding] = lint({"parts.py": inner, "train.py": code, "run.yaml": RUN + "workers: 4"})
+    assert finding["help"] == "it belongs under `loader`"
+
+
+def test_classes_that_one_parser_fills_share_a_config(found):
+    other = "from dataclasses import dataclass\n@dataclass\nclass Paths:\n    corpus: str = ''\n"
+    main = "from a import Settings\nfrom b import Paths\nA = [Settings, Paths]\nTrlParser(A)"
+    files = {"a.py": DATACLASS, "b.py": other, "main.py": main}
+    assert found(files | {"run.yaml": RUN + "corpus: no\nramp: 5"}) == [
+        ("wrong-type", 5),
+        ("unknown-key", 6),
+    ]
+
+
+def test_an_unreadable_base_leaves_only_near_misses(found):
+    code = "from vendor import Base\n" + DATACLASS.replace("Settings:", "Settings(Base):")
+    assert found({"train.py": code, "run.yaml": RUN + "ramp: 5\nshufle: true"}) == [
+        ("unknown-key", 6)
+    ]
+
+
+def test_each_program_of_a_repository_has_its_own_keys(found):
+    files = {
+        "one/train.py": PARSER,
+        "two/train.py": PARSER + 'parser.add_argument("--ramp")',
+        "one/run.yaml": RUN + "ramp: 5",
+        "two/run.yaml": "ramp: 5\n" + RUN,
+    }
+    assert found(files) == [("unknown-key", 5)]
+
+
+def test_options_are_gathered_across_modules(found):
+    more = 'def add(parser):\n    parser.add_argument("--ramp-steps", type=int)'
+    files = {"train.py": PARSER, "more.py": more, "run.yaml": RUN + "ramp_steps: soon"}
+    assert found(files) == [("wrong-type", 5)]
+
+
+def test_a_key_that_the_code_refuses_is_reported(found):
+    check = (
+        'def check(cfg):\n    if cfg.label:\n        raise ValueError("label is no longer used")'
+    )
+    files = {"train.py": DATACLASS + check, "run.yaml": RUN + "label: a"}
+    assert found(files) == [("unknown-key", 5)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("  RAMP: 5", [("unknown-key", 5)]),
+        ("  SIZES: 4", [("wrong-type", 5)]),
+        ("  SIZES: (3, 4)", []),
+        ("  ADDED: 1", []),
+        ("EXTRA:\n  ANYTHING: 1", []),
+    ],
+)
+def test_a_yacs_tree_takes_only_its_keys(found, lines, expected):
+    plugin = "def extend(cfg):\n    cfg.TRAIN.ADDED = 0"
+    assert found({"config.py": TREE, "plugin.py": plugin, "run.yaml": TREE_RUN + lines}) == expected
+
+
+@pytest.mark.parametrize("name", ["train.py:Settings", "train:Settings"])
+def test_settings_can_name_the_declaration(found, name):
+    files = {"train.py": DATACLASS, "cfglint.toml": f'schema = "{name}"', "run.yaml": "ramp: 5"}
+    assert found(files) == [("unknown-key", 1)]
+
+
+def test_a_name_that_leads_nowhere_is_a_usage_error(scratch):
+    scratch.write({"train.py": DATACLASS, "run.yaml": RUN})
+    run = scratch.run("--schema", "train.py:Nothing")
+    assert run.status == 2
+    assert "`Nothing`" in run.err
+
+
+def test_a_signature_becomes_a_plain_schema(scratch):
+    scratch.write({"fit.py": "def fit(steps: int, rate: float | None = None): ..."})
+    assert declared_schema(str(scratch.root), "fit.py:fit") == {
+        "type": "object",
+        "title": "fit",
+        "properties": {
+            "steps": {"type": "integer"},
+            "rate": {"type": ["number", "null"], "default": None},
+        },
+        "required": ["steps"],
+        "additionalProperties": False,
+    }

@@ -1,0 +1,101 @@
+"""Configs that nothing declares, against the keys that the code reads."""
+
+import pytest
+
+RUN = "epochs: 3\nbatch_size: 8\nlr: 0.1\nseed: 1\ncorpus: wiki\n"
+SCRIPT = """\
+import yaml
+def fit(settings):
+    print(settings["epochs"], settings["batch_size"], settings["corpus"])
+    Adam(lr=settings["lr"])
+cfg = yaml.safe_load(open("run.yaml"))
+print(cfg["seed"])
+fit(cfg)
+"""
+
+
+def test_a_key_that_nothing_reads_is_reported(found):
+    assert found({"train.py": SCRIPT, "run.yaml": RUN + "ramp_up: 5"}) == [("unknown-key", 6)]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"train.py": SCRIPT + "Trainer(**cfg)"},
+        {"train.py": SCRIPT + 'cfg[f"{phase}_up"]'},
+        {"launch.sh": "yq .ramp_up run.yaml"},
+        {"more.yaml": "steps: ${ramp_up}"},
+        {"run.yaml": RUN + "ramp_up: &ramp 5"},
+    ],
+)
+def test_a_key_that_may_be_used_otherwise_is_left_alone(found, other):
+    assert found({"train.py": SCRIPT, "run.yaml": RUN + "ramp_up: 5"} | other) == []
+
+
+def test_a_config_for_another_program_is_left_alone(found):
+    theirs = "".join(f"option_{letter}: 1\n" for letter in "abcdef")
+    assert found({"train.py": SCRIPT, "run.yaml": RUN + theirs}) == []
+
+
+def test_a_near_miss_names_the_key_that_is_read(lint):
+    files = {"train.py": SCRIPT + 'cfg.get("shard_count")', "run.yaml": RUN + "shard_cuont: 2"}
+    [finding] = lint(files)
+    assert finding["help"] == "did you mean `shard_count`?"
+    assert [(it["path"], it["line"]) for it in finding["related"]] == [("train.py", 8)]
+
+
+def test_a_key_that_is_always_read_must_be_set(lint):
+    [finding] = lint({"train.py": SCRIPT + 'cfg["ramp"]', "run.yaml": RUN})
+    assert (finding["rule"], finding["key"]) == ("missing-key", "ramp")
+    assert finding["related"][0]["line"] == 8
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        'cfg.get("ramp")',
+        'if cfg["seed"]:\n    cfg["ramp"]',
+        'cfg["seed"] and cfg["ramp"]',
+        'try:\n    cfg["ramp"]\nexcept KeyError:\n    pass',
+        'cfg["ramp"] = 1\ncfg["ramp"]',
+        'cfg.update(vars(args))\ncfg["ramp"]',
+        'cfg = with_defaults(cfg)\ncfg["ramp"]',
+        'def unused(cfg):\n    cfg["ramp"]',
+        'def late(cfg):\n    if cfg["seed"]:\n        return\n    cfg["ramp"]\nlate(cfg)',
+    ],
+)
+def test_a_key_that_is_not_always_needed_may_be_absent(found, use):
+    assert found({"train.py": SCRIPT + use, "run.yaml": RUN}) == []
+
+
+@pytest.mark.parametrize(("overrides", "keys"), [("", ["ramp"]), ("ramp=5", [])])
+def test_a_comment_can_name_the_script(lint, overrides, keys):
+    recipe = """
+        class Recipe:
+            def __init__(self, cfg):
+                self.cfg = cfg
+            def fit(self):
+                print(self.cfg.epochs, self.cfg.batch_size, self.cfg.lr, self.cfg.ramp)
+        @config.parse
+        def main(cfg):
+            print(cfg.seed, cfg.corpus)
+            Recipe(cfg).fit()
+        if __name__ == "__main__":
+            main()
+    """
+    files = {"tune.py": recipe, "small.yaml": f"# launch tune --config small {overrides}\n{RUN}"}
+    assert [finding["key"] for finding in lint(files)] == keys
+
+
+def test_an_exponent_that_stays_text_is_a_wrong_type(found):
+    files = {"train.py": SCRIPT, "run.yaml": RUN.replace("0.1", "3e-4")}
+    assert found(files) == [("wrong-type", 3)]
+    assert found({"train.py": SCRIPT.replace('settings["lr"]', 'float(settings["lr"])')}) == []
+
+
+@pytest.mark.parametrize(
+    ("test", "expected"),
+    [('cfg["corpus"] is None', [("wrong-type", 5)]), ('cfg["corpus"] == "None"', [])],
+)
+def test_none_is_text(found, test, expected):
+    assert found({"train.py": SCRIPT + test, "run.yaml": RUN.replace("wiki", "None")}) == expected
