@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 import re
+import stat
 from bisect import bisect_right
 from collections.abc import Callable
 
@@ -33,10 +34,11 @@ class Parsed:
 
 def parse_file(path: str, parser: str = "auto") -> Parsed:
     try:
-        if os.path.exists(path) and not os.path.isfile(path):
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
             return refused(path, "unreadable", "this is not a regular file")
-        with open(path, "rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
+        with open(path, "rb", buffering=0) as stream:
+            data = stream.read(min(status.st_size, MAX_BYTES) + 1)
     except OSError as error:
         return refused(path, "unreadable", f"the file cannot be read: {error.strerror}")
     return parse_bytes(path, data, parser)
