@@ -33,6 +33,7 @@ _PLAIN: dict[str, Json] = {
     )
     for name in names.split()
 }
+_BUILT_IN = r"(?:\b(?:int|float|str|bool|list|None|Optional)\b|\W)*"  # the same in any module
 _LISTS = ("list", "List", "Sequence", "set", "Set", "conlist")
 _JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
 _KEEPS_SIGNATURE = re.compile(
@@ -46,6 +47,7 @@ class Schemas:
     def __init__(self, modules: Modules) -> None:
         self.modules = modules
         self._made: dict[int, Json | None] = {}
+        self._translated: dict[tuple[str, int], Json] = {}
         self._depth = 0
 
     def of_class(self, symbol: Symbol) -> Json | None:
@@ -123,8 +125,11 @@ class Schemas:
         return block
 
     def _add(self, block: Json, name: str, field: Data, owner: Symbol) -> None:
-        part = self._annotation(expression(field.get("type", "...")), owner)
-        part = part | field.get("bounds", {})
+        source = field.get("type", "...")
+        key = source, 0 if re.fullmatch(_BUILT_IN, source) else id(owner.data)
+        if key not in self._translated:
+            self._translated[key] = self._annotation(expression(source), owner)
+        part = self._translated[key] | field.get("bounds", {})
         if "default" in field:
             part = _admitting(part, field["default"]) | {"default": field["default"]}
         part["x-source"] = [owner.path, field["line"]]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from cfglint.dialects import data
@@ -147,32 +148,44 @@ class Binder:
             and (block := self.code.schemas.of_class(symbol))
         ]
         fits = sorted((fit(node, block) for block in found), key=lambda it: it.rank, reverse=True)
-        for part in fits[:2] if fits and fits[0].share < 1 else ():
-            found += self._users(part.block["title"])
+        if not fits or fits[0].share == 1:
+            return found
+        remembered = self.application.remembered
+        left = keys & self.application.names("fields") - fits[0].block["properties"].keys()
+        for name in (it.block["title"] for it in fits[:2]):
+            found += remembered(("groups", name), partial(self._groups, name))
+            found += remembered(("heirs", name), partial(self._heirs, name)) if left else []
         return found
-
-    def _users(self, name: str) -> list[Json]:
-        return self.application.remembered(("users", name), lambda: list(self._built_on(name)))
 
     def _defined_in(self, path: str) -> Iterator[Symbol]:
         for name, found in self.code.modules.contents(path)["names"].items():
             if found["kind"] == "class":
                 yield Symbol(name, path, found)
 
-    def _built_on(self, name: str, hops: int = 2) -> Iterator[Json]:
-        """The classes that derive from one, and the groups of classes that one parser fills."""
-        from cfglint.python.options import options
-
-        schemas, modules = self.code.schemas, self.code.modules
-        heir = rb"class \w+\((?:\*|[^)]*\b%s\b)" % name.encode()
-        parser = "|".join(data.load("python")["class_parsers"]).encode()
-        sources = {it: self.code.text.source(it) for it in self.application.containing(name)}
-        for path in [it for it in sources if re.search(heir, sources[it])][:_USERS_TRIED]:
+    def _heirs(self, name: str, hops: int = 2) -> list[Json]:
+        """The classes that derive from one, and the groups that those are in."""
+        found: list[Json] = []
+        header = rb"class \w+\((?:\*|[^)]*\b%s\b)" % name.encode()
+        paths = self.application.containing(name)
+        for path in [it for it in paths if re.search(header, self.code.text.source(it))][
+            :_USERS_TRIED
+        ]:
             for symbol in self._defined_in(path):
                 bases = [base.rpartition(".")[2] for base in symbol.data["bases"]]
-                if name in bases or any(base[0] == "*" for base in bases if base):
-                    yield from filter(None, [schemas.of_class(symbol)])
-                    yield from self._built_on(symbol.name, hops - 1) if hops > 1 else ()
-        for path in [it for it in sources if re.search(parser, sources[it])][:_USERS_TRIED]:
-            for group in (modules.extract(path, options) or {}).get("groups", ()):
-                yield from filter(None, [schemas.of_group(group["value"], [path, group["line"]])])
+                if name in bases or any(base.startswith("*") for base in bases):
+                    found += filter(None, [self.code.schemas.of_class(symbol)])
+                    found += self._groups(symbol.name)
+                    found += self._heirs(symbol.name, hops - 1) if hops > 1 else []
+        return found
+
+    def _groups(self, name: str) -> list[Json]:
+        """The lists of classes that one parser fills, in the files that know of a class."""
+        from cfglint.python.options import options
+
+        paths = self.code.text.containing(name, self.application.files("traits", "groups"))
+        groups = (
+            self.code.schemas.of_group(group["value"], [path, group["line"]])
+            for path in paths[:_USERS_TRIED]
+            for group in (self.code.modules.extract(path, options) or {}).get("groups", ())
+        )
+        return list(filter(None, groups))

@@ -35,7 +35,7 @@ def options(tree: ast.Module, source: bytes) -> Data:
                 found["open"] = True
         elif name == "parse_args" and isinstance(call.func, ast.Attribute):
             found["strict"] = True
-        elif name in data.load("python")["class_parsers"]:
+        elif name in data.load("python")["traits"]["groups"]:
             found["open"] = True
             classes = [*call.args, *keywords(call).values()][:1]
             found["groups"] += [{"line": call.lineno, "value": ast.unparse(it)} for it in classes]

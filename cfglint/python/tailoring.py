@@ -83,9 +83,12 @@ class Tailor:
 
     def excuses(self, stray: Value, block: Json) -> bool:
         """Whether a key that is not declared may be used all the same."""
+        return (
+            is_for_loader(stray.name) or self._is_used(stray, block) or self.bystanders.use(stray)
+        )
+
+    def _is_used(self, stray: Value, block: Json) -> bool:
         name = stray.name.replace("-", "_")
-        if is_for_loader(stray.name) or self.bystanders.use(stray):
-            return True
         if block.get("x-family") == "yacs" and "additionalProperties" in block:
             return "." in name or self._is_added_elsewhere(stray)
         application = self.application
@@ -93,14 +96,19 @@ class Tailor:
             return bool(application.use(stray.name).quoted_in)
         if "." in name or any(key.startswith(name + ".") for key in block["properties"]):
             return True  # a path, for a loader that nests or flattens keys
+        is_top = block["x-source"] == self.declared["x-source"]
+        is_anywhere = block.get("x-strays") == "typos" or (
+            is_top and name not in self._declared_below
+        )
+        if is_anywhere and name in application.taken:
+            return True
         is_loose = self.trust < Trust.SURE or block.get("x-family") == "dict"
         if is_loose and application.mentions(name):
             return True
         use = application.use(name)
         owner = stray.parent.name if stray.parent else ""
-        is_top = block["x-source"] == self.declared["x-source"]
-        if block.get("x-strays") == "typos" or (is_top and name not in self._declared_below):
-            if use.is_touched or name in application.taken:
+        if is_anywhere:
+            if use.is_touched:
                 return True
         elif (
             use.is_looked_up
