@@ -21,18 +21,13 @@ from cfglint.python.tolerance import Json
 _TAKES_A_BLOCK = re.compile(r"cfg|conf|params|args|opts?$|options")
 
 
-def references(config: Composed, code: Codebase) -> Iterator[Reference]:
+def references(blocks: list[Value], config: Composed, code: Codebase) -> Iterator[Reference]:
     """Those that the config's own file has a part in."""
-    kinds = data.load("python")["references"]
-    for value in config.root.walk():
-        if (
-            value.name in kinds
-            and value.parent
-            and reference_key(value.parent.node) == value.name
-            and value.text
-        ):
-            reference = Reference(value, value.parent, config, code)
-            if any(map(reference.is_written_here, value.parent.children)):
+    for block in blocks:
+        value = block.child(reference_key(block.node) or "")
+        if value and value.text:
+            reference = Reference(value, block, config, code)
+            if any(map(reference.is_written_here, block.children)):
                 yield reference
 
 

@@ -41,14 +41,13 @@ class Tailor:
             return {}  # the object's signature judges these keys
         if isinstance(node, Mapping) and "properties" in part:
             return self.block(value, part)
-        if not part.get("type"):
+        if not part.get("type") or (isinstance(node, Scalar) and _plainly_fits(value, part)):
             return part
         is_judged = self.trust >= (Trust.LIKELY if family in ENFORCING else Trust.SURE)
         if is_judged and not self._converts(value, family):
             return part | {"x-converts": False}
         if not is_judged or tolerated(value, part, family) or self._is_handled(value, part, family):
-            is_plain = isinstance(node, Scalar) and _plainly_fits(value, part)
-            return part if is_plain else {name: part[name] for name in _KEPT if name in part}
+            return {name: part[name] for name in _KEPT if name in part}
         if isinstance(node, Sequence) and "items" in part:
             items = part["items"]
             for item in value.children:
@@ -164,7 +163,7 @@ class Tailor:
     def _is_handled(self, value: Value, part: Json, family: str) -> bool:
         """Whether the code knows of text that an unenforced annotation does not allow."""
         text = value.text
-        if text is None or value.number is not None or _plainly_fits(value, part):
+        if text is None or value.number is not None:
             return False
         if family in ENFORCING:
             return False
@@ -219,4 +218,5 @@ def _is_akin(name: str, declared: Iterable[str]) -> bool:
 def _plainly_fits(value: Value, part: Json) -> bool:
     kinds = {bool: "boolean", int: "integer", float: "number", str: "string"}
     fits = kinds.get(type(value.data)) in types_of(part)
-    return fits and value.data in part.get("enum", [value.data])
+    is_doubtful = isinstance(value.node, Scalar) and is_unread_exponent(value.node)
+    return fits and not is_doubtful and value.data in part.get("enum", [value.data])

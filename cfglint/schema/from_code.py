@@ -17,6 +17,7 @@ from cfglint.project.project import Project
 from cfglint.project.python_text import PythonText
 from cfglint.project.settings import Settings
 from cfglint.schema.schema import Json, Schema, SchemaError
+from cfglint.syntax.nodes import Mapping, Sequence
 
 if TYPE_CHECKING:
     from cfglint.python.annotations import Schemas
@@ -50,12 +51,27 @@ def declaring_schema(config: Composed, project: Project, settings: Settings) -> 
 
 def references_in(config: Composed, project: Project, settings: Settings) -> list[Reference]:
     """The `_target_` and like keys of a config."""
-    text = project.parse(config.path).source.text
-    if not any(name in text for name in data.load("python")["references"]):
+    holders = _holders(config.root)
+    if not holders:
         return []
     from cfglint.python.references import references
 
-    return list(references(config, _codebase(project, settings)))
+    return list(references(holders, config, _codebase(project, settings)))
+
+
+def _holders(root: Value) -> list[Value]:
+    """The mappings that have such a key. Most configs have none, so values are made only then."""
+    names = data.load("python")["references"].keys()
+    nodes: list[Mapping | Sequence] = [root.node] if isinstance(root.node, Mapping) else []
+    seen: set[int] = set()
+    for node in nodes:
+        if isinstance(node, Mapping) and not names.isdisjoint(node.entries):
+            blocks = (value for value in root.walk() if isinstance(value.node, Mapping))
+            return [block for block in blocks if any(map(block.child, names))]
+        below = [it for _, it in node.entries.values()] if isinstance(node, Mapping) else node.items
+        nodes += [it for it in below if isinstance(it, Mapping | Sequence) and id(it) not in seen]
+        seen.update(map(id, below))
+    return []
 
 
 def signature_schemas(
