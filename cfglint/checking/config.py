@@ -14,8 +14,6 @@ from cfglint.quantities.figures import Figures
 from cfglint.quantities.networks import Network
 from cfglint.quantities.quantity import Quantity
 from cfglint.quantities.vocabulary import Index
-from cfglint.schema.choice import schema_for
-from cfglint.schema.schema import Schema
 from cfglint.spelling import words
 
 if TYPE_CHECKING:
@@ -77,10 +75,6 @@ class Config(Figures):
     def loosely(self) -> Figures:
         """The figures when every block counts, and descriptive names are guessed at."""
         return Figures(self._index.anywhere, self.dialect, self.complete)
-
-    @cached_property
-    def schema(self) -> Schema | None:
-        return schema_for(self.composed, self.file.project, self.file.settings)
 
     @cached_property
     def member(self) -> Member:

@@ -37,10 +37,6 @@ def schemas_for(config: Composed, project: Project, settings: Settings) -> list[
     return list(filter(None, (code_schema(config, project, settings), defaults or shipped)))
 
 
-def schema_for(config: Composed, project: Project, settings: Settings) -> Schema | None:
-    return next(iter(schemas_for(config, project, settings)), None)
-
-
 def named_declaration(name: str, folder: str, project: Project, settings: Settings) -> Schema:
     """The Python that the user names. They vouch that it holds every key."""
     known = project.shared(_named_declarations)

@@ -103,14 +103,21 @@ def _lone_in(uses: Uses, is_known: IsKnown) -> Iterator[LoneSpelling]:
 def _is_another_setting(name: str, meant: str, block: Mapping, uses: Uses) -> bool:
     """Whether the block is for another program or class, or the key is the other's plural."""
     _, other = next(iter(uses[meant].values()))
+    are_alike, select_alike = _likeness(block, other)
+    if not are_alike or type(block.get(name)) is not type(other.get(meant)):
+        return True
+    return not select_alike and _stem(name) == _stem(meant)
+
+
+@lru_cache(maxsize=64)
+def _likeness(block: Mapping, other: Mapping) -> tuple[bool, bool]:
+    """Whether two blocks share most keys, and whether they select the same class."""
     shared = block.entries.keys() & other.entries.keys()
-    if 2 * len(shared) < min(len(block.entries), len(other.entries)) - 1:
-        return True
-    if type(block.get(name)) is not type(other.get(meant)):
-        return True
-    selectors = (key for key in shared if is_selector(key))
-    differs = any(_text(block.get(key)) != _text(other.get(key)) for key in selectors)
-    return differs and _stem(name) == _stem(meant)
+    selectors = filter(is_selector, shared)
+    return (
+        2 * len(shared) >= min(len(block.entries), len(other.entries)) - 1,
+        all(_text(block.get(key)) == _text(other.get(key)) for key in selectors),
+    )
 
 
 def _text(node: Node | None) -> str | None:
