@@ -88,9 +88,10 @@ class Schemas:
     def _called(self, symbol: Symbol) -> Json | None:
         if symbol.kind == "class":
             lineage = Lineage(symbol, self.modules)
-            if (initializer := lineage.initializer) is None:
+            if not lineage.initializers:
                 return None if lineage.is_made_otherwise else self.of_class(symbol)
-            return self.of_call(initializer._replace(name=symbol.name))
+            block = self._initializer(lineage.initializers)
+            return block and block | {"title": symbol.name}
         if symbol.kind != "function":
             return None
         block = _block(symbol.name, symbol.place, "signature")
@@ -99,6 +100,16 @@ class Schemas:
                 self._add(block, name, field, symbol)
         closure = {"x-strays": "typos"} if symbol.data["open"] else {"additionalProperties": False}
         return block | closure
+
+    def _initializer(self, chain: list[Symbol]) -> Json | None:
+        own = self.of_call(chain[0])
+        is_forwarded = chain[0].data.get("forwards") and not chain[0].data["decorators"]
+        base = self._initializer(chain[1:]) if is_forwarded and chain[1:] else None
+        if own is None or base is None:
+            return own
+        merged = {name: part for name, part in base.items() if name != "required"}
+        merged |= {name: part for name, part in own.items() if name != "x-strays"}
+        return merged | {"properties": base["properties"] | own["properties"]}
 
     def _record(self, lineage: Lineage) -> Json:
         symbol, settings = lineage.classes[0], lineage.settings
@@ -117,7 +128,12 @@ class Schemas:
                 field = {"line": field["line"], "aliases": field.get("aliases", ())}
             self._add(block, name, field, owner)
         is_lenient = settings.get("extra", "ignore") not in ("ignore", "forbid")
-        if lineage.unreadable or lineage.initializer or is_lenient or "alias_generator" in settings:
+        if (
+            lineage.unreadable
+            or lineage.initializers
+            or is_lenient
+            or "alias_generator" in settings
+        ):
             block["x-strays"] = "typos"
             block.pop("required", None)
         elif settings.get("extra") == "forbid":

@@ -106,10 +106,12 @@ class Application:
             self.containing(name) or self.containing(name.replace("_", "-"))
         )
 
-    def unpacks(self, block: str) -> bool:
-        """Whether a block of that name is passed on with `**`."""
-        pattern = rf"""\*\*[\w.(\["']*\b{re.escape(block)}\w*["'\])]*[,)\s]"""
-        return bool(block and self.search(block, pattern))
+    def unpacks(self, path: tuple[str, ...]) -> bool:
+        """Whether the block at the end of a path is passed on with `**`."""
+        is_vague = path[-1:] in (("config",), ("cfg",), ("params",), ("args",))
+        name = r"\W+".join(map(re.escape, path[-2 if is_vague else -1 :]))
+        pattern = rf"""\*\*[\w.(\["'\]]*\b{name}\w*["'\])]*[,)}}\s]"""
+        return bool(path and self.search(path[-1], pattern))
 
     def leaves_as_text(self, key: str) -> bool:
         """Whether configs are read by plain PyYAML, and nothing makes a number of this key."""

@@ -109,7 +109,23 @@ def _function(node: Function) -> Data:
         argument.arg: _field(argument.annotation, default, argument.lineno)
         for argument, default in zip(positional + given.kwonlyargs, defaults, strict=True)
     }
-    return {"kind": "function", "fields": fields, "open": bool(given.kwarg), **_decorated(node)}
+    found = {"kind": "function", "fields": fields, "open": bool(given.kwarg), **_decorated(node)}
+    return found | {"forwards": node.name == "__init__" and _forwards(node)}
+
+
+def _forwards(node: Function) -> bool:
+    """Whether `**kwargs` goes to the base's `__init__`, and nowhere else."""
+    if node.args.kwarg is None:
+        return False
+    name, inside = node.args.kwarg.arg, list(ast.walk(node))
+    uses = sum(isinstance(it, ast.Name) and it.id in (name, "locals") for it in inside)
+    return uses == 1 and any(
+        last_name(it) == "__init__"
+        and last_name(getattr(it.func, "value", None)) == "super"
+        and dotted(keywords(it).get("**")) == name
+        for it in inside
+        if isinstance(it, ast.Call)
+    )
 
 
 def _field(annotation: ast.expr | None, default: ast.expr | None, line: int) -> Data:

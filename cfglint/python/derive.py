@@ -52,6 +52,7 @@ class Derivation:
         trust = self._trust(fit) if fit else Trust.WEAK
         if fit and (trust > Trust.WEAK or "x-strays" in fit.block):
             document = Tailor(self.application, fit.block, trust).block(root, fit.block)
+            document["properties"] |= self._near_misses_below(root, document)
             is_whole = trust > Trust.WEAK and "x-strays" not in fit.block
         else:
             document, is_whole = self._from_reads(root, fit), False
@@ -75,6 +76,18 @@ class Derivation:
             return Trust.SURE if fit.is_close else Trust.LIKELY
         return Trust.WEAK
 
+    def _near_misses_below(self, root: Value, document: Json) -> Json:
+        """The blocks that a declaration leaves free, where the code's reads show a slip."""
+        reading = Reading(self.application, self.config.path, 0, [])
+        free = (
+            child
+            for child in root.children
+            if isinstance(child.node, Mapping)
+            and "properties" not in document["properties"].get(child.name, {"properties": {}})
+        )
+        blocks = {child.name: reading.block(child) for child in free}
+        return {name: block for name, block in blocks.items() if _has_strays(block)}
+
     def _from_reads(self, root: Value, weak: Fit | None) -> Json:
         source = self.code.project.parse(self.config.path).source
         found = launches(root, source, self.code, self.application)
@@ -84,7 +97,7 @@ class Derivation:
         )
         if weak and "x-strays" not in document:
             loose = Tailor(self.application, weak.block, Trust.WEAK).block(root, weak.block)
-            sections = {k: v for k, v in document["properties"].items() if "x-strays" in v}
+            sections = {k: v for k, v in document["properties"].items() if _has_strays(v)}
             document = loose | {"properties": loose["properties"] | sections}
         for section in root.children:
             document["properties"] |= self._section(section, document)
@@ -115,6 +128,10 @@ class Derivation:
                     "x-source": self.application.search(value.name, pattern),
                     "description": "the code raises an error when it is set",
                 }
+
+
+def _has_strays(block: Json) -> bool:
+    return "x-strays" in block or any(map(_has_strays, block.get("properties", {}).values()))
 
 
 def _require(document: Json, found: list[Launch]) -> None:

@@ -112,14 +112,15 @@ class Lineage:
         return "metaclass" in self.settings or self._defines("__new__")
 
     @cached_property
-    def initializer(self) -> Symbol | None:
-        """The written `__init__` that a call reaches."""
+    def initializers(self) -> list[Symbol]:
+        """The written `__init__` that a call reaches, then those that `super()` leads to."""
+        found = []
         for owner in () if self.is_made_otherwise else self.classes[: self._before_unreadable]:
             if "__init__" in owner.data["names"]:
-                return Symbol(owner.name, owner.path, owner.data["names"]["__init__"])
-            if _MAKERS.intersection(owner.data["decorators"]):
+                found.append(Symbol(owner.name, owner.path, owner.data["names"]["__init__"]))
+            elif _MAKERS.intersection(owner.data["decorators"]):
                 break
-        return None
+        return found
 
     @property
     def enum_members(self) -> list[Any]:

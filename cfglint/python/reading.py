@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +20,8 @@ from cfglint.syntax.scalars import is_unread_exponent
 
 _FEWEST_READ = 5
 _READ_SHARE = 0.8
+_MOST_STRAYS = 200
+_LONG_NAME = 12
 _CONFIG = r"(?:cfg|conf|config|hparams|args|opt)"
 _HANDS_ON = rb"(?:\*\*|from_dict\()\s*(?:[\w.]+\(\s*)?(?:self\.)?_?(?:cfg|conf|config)\s*[,)]"
 _KNOWS_NONE = r"""["'][Nn]one["']|\beval\(\w|literal_eval"""
@@ -46,26 +49,37 @@ class Reading:
             if "arguments" in kind or not self._is_ours(str(target).partition(".")[0]):
                 return block
             children = [child for child in children if child.is_mapping]
-            read = []
-        else:
-            read = [it.name for it in children if self._is_taken(it.name, is_top)]
+        read = [it.name for it in children if self._is_taken(it.name, is_top)]
         for child in children:
             if isinstance(child.node, Mapping):
                 properties[child.name] = self.block(child)
             elif self.share >= _READ_SHARE and self._is_written_here(child):
                 properties[child.name] = self._text_by_mistake(child)
-        others = [it for it in children if it.name not in read and self._is_written_here(it)]
-        for child in others if read else ():
-            meant = self._meant(child, read, len(children))
-            # Flags are often generated, so the code need not spell them.
-            is_suspect = meant or (
-                child.name[:1] != "-" and self._is_read_whole(value, read, children)
-            )
-            if is_suspect and self._is_unread(child, is_top):
-                del properties[child.name]
-                block |= {"x-strays": "ignored", "x-source": self._place(meant or read[0], read)}
-                properties |= {meant: {"x-source": block["x-source"]}} if meant else {}
+        for stray, meant in () if key else self._strays(value, children, read, is_top):
+            del properties[stray.name]
+            block |= {"x-strays": "ignored", "x-source": self._place(meant or read[0], read)}
+            if meant:
+                properties[meant] = {"x-source": block["x-source"]}
         return block
+
+    def _strays(
+        self, block: Value, children: list[Value], read: list[str], is_top: bool
+    ) -> Iterator[tuple[Value, str | None]]:
+        """The keys that nothing reads, each with the key that it is one slip from."""
+        taken = set(read)
+        own = [child for child in children if self._is_written_here(child)]
+        others = [child for child in own if child.name not in taken]
+        is_known = 2 * len(read) >= len(children) - 1
+        if not others or not is_known or len(others) > _MOST_STRAYS:
+            return
+        is_read_whole = self._is_read_whole(block, read, children)
+        written = {normal(child.name) for child in own}
+        for child in others:
+            meant = self._meant(child.name, read, written)
+            # Flags are often generated, so the code need not spell them.
+            is_suspect = meant or (is_read_whole and not child.name.startswith("-"))
+            if is_suspect and self._is_unread(child, is_top):
+                yield child, meant
 
     def _text_by_mistake(self, value: Value) -> Json:
         """The type of a `1e-4` or a `None` that the code gets as text, and takes for more."""
@@ -99,15 +113,20 @@ class Reading:
     def _is_written_here(self, value: Value) -> bool:
         return value.key is not None and value.key.source.path == self.path
 
-    def _meant(self, stray: Value, read: list[str], siblings: int) -> str | None:
-        """A key one slip away that is read in the same file as the stray's siblings."""
-        if 2 * len(read) < siblings - 1:
-            return None
-        for name in self.application.near_misses(stray.name.lstrip("-").replace("-", "_")):
-            readers = set(self.application.files("reads", name))
-            beside = sum(not readers.isdisjoint(self.application.files("reads", it)) for it in read)
-            if normal(name) not in map(normal, read) and beside >= max(2, len(read) / 2):
-                return "--" + name.replace("_", "-") if stray.name.startswith("--") else name
+    def _meant(self, stray: str, read: list[str], written: set[str]) -> str | None:
+        """A key one slip away that is read beside the siblings, or is too long to be chance."""
+        application, plain = self.application, stray.lstrip("-").replace("-", "_")
+        for name in application.near_misses(plain):
+            readers = set(application.files("reads", name) + application.files("fields", name))
+            beside = sum(
+                not readers.isdisjoint(application.files(kind, sibling))
+                for sibling in read
+                for kind in ("reads", "fields")
+            )
+            stems = {re.sub(r"s(?=_|$)|_", "", it.lower()) for it in (name, plain)}
+            is_distinct = len(name) >= _LONG_NAME and len(stems) > 1
+            if normal(name) not in written and (is_distinct or beside >= max(2, len(read) / 2)):
+                return "--" + name.replace("_", "-") if stray.startswith("--") else name
         return None
 
     def _is_read_whole(self, block: Value, read: list[str], children: list[Value]) -> bool:
@@ -117,16 +136,15 @@ class Reading:
         application = self.application
         readers = (path for path, _ in application.ranked("reads", read, self.path)[:2])
         hands_on = any(re.search(_HANDS_ON, application.text.source(path)) for path in readers)
-        return not hands_on and not application.unpacks(block.name)
+        return not hands_on and not application.unpacks(block.names)
 
     def _is_unread(self, stray: Value, is_top: bool) -> bool:
         name = stray.name
         if not re.fullmatch(r"-*[A-Za-z][\w:-]+", name):
             return False
         if is_top and self._scripts_read_by_name:
-            is_used = self.application.use(name).is_touched or name in self.application.names(
-                "flags"
-            )
+            is_flag = name in self.application.names("flags")
+            is_used = is_flag or self.application.use(name).is_touched
         else:
             is_used = any(map(self.application.mentions, {name, name.lower()}))
         return not (

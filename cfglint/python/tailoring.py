@@ -17,6 +17,7 @@ from cfglint.syntax.nodes import Mapping, Scalar, Sequence
 from cfglint.syntax.scalars import is_unread_exponent
 
 _CONFIG_LIKE = re.compile(r"(?i)cfg|conf|arg|opt|param|setting|^hp|^c$")
+_MOST_STRAYS = 60  # more are entries of a table, and not options
 _KEPT = ("x-source", "default")
 
 
@@ -63,13 +64,15 @@ class Tailor:
             block["x-strays"] = "typos"
         elif "additionalProperties" not in block:
             block.setdefault("x-strays", "ignored")
+        names = (child.name.replace("-", "_") for child in value.children)
+        is_data = sum(name not in properties for name in names) > _MOST_STRAYS
         for child in value.children:
             name = child.name.replace("-", "_")
             spelling = child.name if child.name in properties else name
             if spelling in properties and (spelling == child.name or self._takes_dashes(family)):
                 fitted = self.fitted(child, properties[spelling], family)
                 properties[spelling] = properties[child.name] = fitted
-            elif self.excuses(child, block):
+            elif is_data or self.excuses(child, block):
                 properties[child.name] = {}
         if block.pop("x-stood-in", False) and self.trust > Trust.WEAK:
             # What is known of the library may be out of date, so a stray must resemble a key.
@@ -142,7 +145,7 @@ class Tailor:
             return self._has_open_tree
         # A class that only lists the usual arguments of a call does not limit them.
         is_unpacked = family in ("dataclass", "dict") and self.trust < Trust.SURE
-        return self.trust is Trust.WEAK or (is_unpacked and self.application.unpacks(block.name))
+        return self.trust is Trust.WEAK or (is_unpacked and self.application.unpacks(block.names))
 
     def _is_added_elsewhere(self, stray: Value) -> bool:
         """Whether any file adds the key to a tree; imports do not always show which are used."""
@@ -163,9 +166,7 @@ class Tailor:
     def _is_handled(self, value: Value, part: Json, family: str) -> bool:
         """Whether the code knows of text that an unenforced annotation does not allow."""
         text = value.text
-        if text is None or value.number is not None:
-            return False
-        if family in ENFORCING:
+        if text is None or value.number is not None or family in ENFORCING:
             return False
         name, text = re.escape(value.name), re.escape(text)
         pattern = rf"""{name}\b.{{0,40}}(?:["']{text}["']|, str\b|\.split\()|eval\(.*\b{name}\b"""

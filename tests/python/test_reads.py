@@ -99,3 +99,11 @@ def test_an_exponent_that_stays_text_is_a_wrong_type(found):
 )
 def test_none_is_text(found, test, expected):
     assert found({"train.py": SCRIPT + test, "run.yaml": RUN.replace("wiki", "None")}) == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"), [("shard_interavl", [("unknown-key", 7)]), ("shard_intervals", [])]
+)
+def test_a_long_name_needs_no_siblings_to_show_a_slip(found, key, expected):
+    files = {"train.py": SCRIPT, "io.py": 'cfg["store"]["shard_interval"]'}
+    assert found(files | {"run.yaml": f"{RUN}store:\n  {key}: 2"}) == expected

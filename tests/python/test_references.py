@@ -10,6 +10,13 @@ NETS = {
         class Net(Base):
             @classmethod
             def small(cls): ...
+        class Wide(Net):
+            def __init__(self, gain=1, **others):
+                super().__init__(**others)
+        class Picky(Net):
+            def __init__(self, **others):
+                self.gain = others.pop(KEY)
+                super().__init__(**others)
         def loose(depth: int = 1, **others): ...
     """,
     "nets/heads.py": "from nets import *\ndef linear(classes): ...",
@@ -89,6 +96,8 @@ def test_text_that_is_no_dotted_name_is_broken(found):
         ("nets.Net", ["width: 4", "_partial_: true"], []),
         ("nets.Net", ["width: 4"], []),  # the caller may pass `depth`
         ("nets.conv.loose", ["depth: 2", "breadth: 4"], []),
+        ("nets.conv.Wide", ["gain: 2", "depth: 2", "breadth: 4"], [("unknown-key", 6)]),
+        ("nets.conv.Picky", ["gain: 2"], []),
         ("nets.conv.loose", ["depht: 2"], [("unknown-key", 4)]),
         ("nets.Net", ["depth: 2", "head: {_target_: nets.linear}"], [("missing-key", 5)]),
         ("nets.Net", ["depth: 2", "head: {_target_: nets.linear, _partial_: true}"], []),
