@@ -22,6 +22,7 @@ from cfglint.project.settings import (
     settings_in,
 )
 from cfglint.project.walk import is_inside, is_json, is_yaml, list_files, marked_root
+from cfglint.spelling import Names
 from cfglint.syntax.parse import refused
 
 
@@ -61,7 +62,7 @@ class Workspace:
     def file(self, path: str) -> File:
         folder = os.path.dirname(path)
         project = self.project(folder)
-        if os.path.islink(path) and not project.holds(path):
+        if project.is_left_by(path):
             parsed = refused(path, "unreadable", "this link leads outside the project")
         else:
             parsed = project.parse(path)
@@ -75,12 +76,12 @@ class Workspace:
         code: dict[Project, list[str]] = {}
         for path in paths:
             if os.path.isdir(path):
-                found += filter(self.is_config, self._files_in(path))
+                found += self._configs_in(path)
             elif (
                 not os.path.lexists(path)
                 and path not in self.project(os.path.dirname(path)).unsaved
             ):
-                raise UsageError(f"{os.path.relpath(path)} does not exist")
+                raise UsageError(_absence(path))
             elif path.endswith(".py"):
                 code.setdefault(self.project(os.path.dirname(path)), []).append(path)
             elif force_exclude and is_json(path) and not self.is_config(path):
@@ -105,15 +106,21 @@ class Workspace:
         if not (is_yaml(path) or is_json(path)) or not os.path.isfile(path):
             return False
         project = self.project(os.path.dirname(path))
-        if self.settings_of(path).excludes(path) or (
-            os.path.islink(path) and not project.holds(path)
-        ):
+        if self.settings_of(path).excludes(path) or project.is_left_by(path):
             return False
         return is_yaml(path) or is_json_config(path, project)
 
-    def _files_in(self, folder: str) -> list[str]:
+    def _configs_in(self, folder: str) -> list[str]:
+        """A link to one of the others would only repeat its findings."""
         project = self.project(folder)
-        return project.files if project.root == folder and project.marked else list_files(folder)
+        if project.marked and not project.holds(folder):
+            where = os.path.relpath(folder)
+            raise UsageError(f"{where} leads outside the project; name the folder that it links to")
+        is_whole = project.root == folder and project.marked
+        configs = list(filter(self.is_config, project.files if is_whole else list_files(folder)))
+        links = {path: os.path.realpath(path) for path in configs if os.path.islink(path)}
+        real = {os.path.realpath(path) for path in configs if links and path not in links}
+        return [path for path in configs if links.get(path) not in real]
 
     def _likely_root(self, folder: str) -> str:
         """Without a repository or a project file: where the user stands, or what they named."""
@@ -129,3 +136,12 @@ class Workspace:
             except UsageError as error:
                 raise UsageError(f"{layer.origin}: {error}") from None
         return layer
+
+
+def _absence(path: str) -> str:
+    folder, name = os.path.split(path)
+    is_listable = os.path.isdir(folder) and os.access(folder, os.R_OK)
+    meant = Names(os.listdir(folder)).closest(name, 0.85) if is_listable else None
+    return f"{os.path.relpath(path)} does not exist" + (
+        f"; did you mean `{meant}`?" if meant else ""
+    )

@@ -16,7 +16,7 @@ from cfglint.project.settings import UsageError
 from cfglint.project.walk import is_yaml
 from cfglint.report.formats import FORMATS, format_for, render
 from cfglint.report.report import Report
-from cfglint.spelling import counted, is_typo
+from cfglint.spelling import Names, counted
 
 _EPILOG = """other commands:
   cfglint explain [RULE]      list the rules, or describe one
@@ -70,9 +70,8 @@ def _options(arguments: list[str]) -> Namespace:
     parser = _parser()
     options = parser.read(arguments)
     for path in options.paths[:1]:
-        meant = [command for command in COMMANDS if is_typo(path, command)]
-        if meant and not os.path.lexists(path):
-            raise UsageError(f"{path} does not exist; did you mean `cfglint {meant[0]}`?")
+        if not os.path.lexists(path) and (meant := Names([*COMMANDS, "--help"]).closest(path)):
+            raise UsageError(f"{path} does not exist; did you mean `cfglint {meant}`?")
     if options.stdin_filename and options.paths not in ([], ["-"]):
         parser.error("--stdin-filename cannot be used with other paths")
     if "-" in options.paths and not options.stdin_filename:

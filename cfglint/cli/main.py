@@ -39,7 +39,7 @@ def main(arguments: list[str]) -> int:
 
 
 def run() -> NoReturn:
-    gc.set_threshold(100_000, 20, 100)  # trees are many small objects, and few of them die young
+    gc.set_threshold(20_000, 50, 100)  # trees are many small objects, and few of them die young
     console.stand_in_for_closed_streams()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers and drafts go too
     status = main(sys.argv[1:])

@@ -31,7 +31,9 @@ Figures = list[tuple[str, Figure]]  # each with the part of the config that it i
 def main(arguments: list[str]) -> int:
     parser = Parser("cfglint show", "Print a config as its program will get it.")
     parser.add_argument("file", metavar="FILE")
-    parser.add_argument("words", nargs="*", metavar="[PRESET] KEY=VALUE", help="as in a launch")
+    parser.add_argument(
+        "words", nargs="*", default=[], metavar="[PRESET] KEY=VALUE", help="as in a launch"
+    )
     parser.add_argument("--format", choices=("text", "json"), default="text")
     parser.add_settings_flags()
     options = parser.read(arguments)

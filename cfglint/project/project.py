@@ -47,6 +47,10 @@ class Project:
         real = os.path.join(self._real(folder), name) if is_direct else os.path.realpath(path)
         return is_inside(real, self._real_root)
 
+    def is_left_by(self, path: str) -> bool:
+        """Whether a link leads a path out. Only a marked project's folders are held to that."""
+        return (self.marked or os.path.islink(path)) and not self.holds(path)
+
     def ignores(self, path: str) -> bool:
         """Whether git is told to leave a path out, so that each user may have their own."""
         return bool(git(self.root, "check-ignore", "--", path))
@@ -58,7 +62,7 @@ class Project:
         """The content of one of `files`; empty if it is unreadable, too large or leads outside."""
         if path in self.unsaved:
             return self.unsaved[path]
-        if not os.path.isfile(path) or (os.path.islink(path) and not self.holds(path)):
+        if not os.path.isfile(path) or self.is_left_by(path):
             return b""
         try:
             with open(path, "rb", buffering=0) as stream:

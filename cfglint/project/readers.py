@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -85,7 +86,9 @@ def glob(value: Any, name: str) -> Any:
         patterns([TEXT(value, name)])
     except ValueError:
         raise UsageError(f"`{name}` has a pattern that cannot be read: {value!r}") from None
-    return value
+    return re.sub(
+        r"^(!?)\./(?=.)", r"\1/", value
+    )  # as a shell completes it; git would match nothing
 
 
 def by_glob(item: Reader) -> Reader:

@@ -25,7 +25,7 @@ from cfglint.project.readers import (
 )
 from cfglint.project.readers import UsageError as UsageError
 from cfglint.project.readers import require_known as require_known
-from cfglint.project.walk import is_inside, patterns
+from cfglint.project.walk import git_root, is_inside, patterns
 
 VERSION = 1
 COMMAND_LINE = "the command line"
@@ -155,9 +155,19 @@ def rules_named(layer: Layer) -> list[str]:
 def settings_in(folder: str) -> Layer | None:
     for name in ("cfglint.toml", "pyproject.toml"):
         path = os.path.join(folder, name)
-        if os.path.isfile(path) and (layer := read_settings(path)):
+        if os.path.isfile(path) and (layer := _unless_outside(path)):
             return layer
     return None
+
+
+def _unless_outside(path: str) -> Layer | None:
+    """Settings that are found, rather than named, must not be a link out of their repository."""
+    root = os.path.islink(path) and git_root(os.path.dirname(path))
+    if not root or is_inside(os.path.realpath(path), os.path.realpath(root)):
+        return read_settings(path)
+    if os.path.basename(path) == "pyproject.toml":
+        return None
+    raise UsageError(f"{os.path.relpath(path)} leads outside the project; name it with --config")
 
 
 def read_settings(path: str) -> Layer | None:
