@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cfglint.findings.finding import Finding, Fix
 from cfglint.spelling import did_you_mean
-from cfglint.syntax.nodes import Source, Span
+from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence, Source, Span
 
 UNUSED = "unused-suppression"
 
@@ -16,7 +16,11 @@ _LONGEST_REASON = 10  # lines of comment between a suppression and what it cover
 
 SuppressionId = tuple[str, int, str]  # file, offset and rule
 
-_COMMENT = r"(?<!\S)#[ \t]*cfglint:[ \t]*(ignore-file|ignore)\b(?:\[([^\]\r\n]{0,500})\])?[^\r\n]*"
+# Other linters' verbs are matched too, so that their authors are told how to write it.
+_COMMENT = (
+    r"(?<!\S)#[ \t]*cfglint(?::[ \t]*(ignore-file|ignore)\b(?:\[([^\]\r\n]{0,500})\])?"
+    r"|[: \t-]+(?:ignore|disable|noqa)\b)[^\r\n]*"
+)
 
 
 class Suppression(NamedTuple):
@@ -58,7 +62,8 @@ class Suppressor:
 def unused_finding(suppression: Suppression, rule: str, known: Collection[str]) -> Finding:
     comment = suppression.comment
     if not rule:
-        return Finding(comment, "this suppression names no rule", help="write `ignore[rule-id]`")
+        mend = "write `# cfglint: ignore[rule-id]`"
+        return Finding(comment, "this suppression names no rule that cfglint can read", help=mend)
     opening = comment.written.index("[")
     names = comment.part(opening, comment.written.index("]"))
     where = names.find(rule)
@@ -85,7 +90,7 @@ def _with_margin(comment: Span) -> Span:
 
 
 def find_suppressions(source: Source) -> list[Suppression]:
-    if "cfglint:" not in source.text:
+    if "cfglint" not in source.text:
         return []
     found = []
     for match in re.finditer(_COMMENT, source.text):
@@ -112,12 +117,27 @@ def _is_comment(line: Span) -> bool:
 
 
 def _reach(comment: Span) -> range:
-    """A trailing comment covers its line; one on its own covers the next line, or block of text."""
+    """A trailing comment covers its line; one on its own covers the next line.
+
+    A block of text, or a list of plain values, counts as part of its key's line.
+    """
     source, line = comment.source, comment.line
     alone = not source.text[source.line(line).start : comment.start].strip()
     target = line + alone
     while alone and target < line + _LONGEST_REASON and _is_comment(source.line(target)):
         target += 1
     scalar = source.scalar_at(source.line(target).stripped().end - 1)
-    last = source.position(scalar.end)[0] if scalar else target
+    value = _list_under(source.line(target).stripped()) or scalar
+    last = source.position(value.end)[0] if value else target
     return range(line, max(last, target) + 1)
+
+
+def _list_under(line: Span) -> Node | None:
+    """The last item of the list of plain values whose key opens the line."""
+    around = list(line.source.nodes_at(line.start))
+    if len(around) < 2:
+        return None
+    (_, block), (name, _) = around[-2:]
+    value = block.get(name) if isinstance(block, Mapping) and name else None
+    items = value.items if isinstance(value, Sequence) else []
+    return items[-1] if items and all(isinstance(item, Scalar) for item in items) else None

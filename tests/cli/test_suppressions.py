@@ -52,3 +52,20 @@ def test_one_in_a_base_is_used_by_a_config_in_another_folder(found):
         "runs/a.yaml": f"_BASE_: ../base.yaml\n{WIDTH}",
     }
     assert found(files) == []
+
+
+@pytest.mark.parametrize("comment", ["cfglint: disable=duplicate-key", "cfglint-ignore"])
+def test_another_linters_spelling_is_pointed_out(lint, comment):
+    helps = {f["rule"]: f["help"] for f in lint(f"lr: 1\nlr: 2  # {comment}\n")}
+    assert helps.keys() == {"duplicate-key", "unused-suppression"}
+    assert helps["unused-suppression"] == "write `# cfglint: ignore[rule-id]`"
+
+
+def test_prose_about_cfglint_is_no_suppression(found):
+    assert found("# cfglint ignores this file's name\nlr: 1\n") == []
+
+
+def test_a_key_stands_for_its_list_of_plain_values(found):
+    text = "lr: 0.1\nepochs: 90\nmilestones:{}\n  - 30\n  - 120\n"
+    assert found(text.format("")) == [("milestones", 4)]
+    assert found(text.format("  # cfglint: ignore[milestones]")) == []
