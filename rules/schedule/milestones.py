@@ -43,7 +43,7 @@ def _unreached(config: Config, scope: Figures) -> Iterator[Finding]:
         return
     for unit, end in ends.items():
         if min(marks) < end.value and last.value < _NEVER * end.value:
-            is_meant = is_trial(config, end, unit) or is_shortened(last, end)
+            is_meant = is_trial(config, end, unit) or is_shortened(config, last, end)
             yield Finding(
                 written,
                 f"the milestone at {last} never takes effect: the run ends after {end} {unit}",

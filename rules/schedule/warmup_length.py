@@ -29,7 +29,7 @@ def warmup_ends_in_time(config: Config) -> Iterator[Finding]:
         for unit, warmup, horizon in _pairs(scope):
             if warmup.value < horizon.value + (not refuses):
                 continue
-            is_meant = is_trial(config, horizon, unit) or is_shortened(warmup, horizon)
+            is_meant = is_trial(config, horizon, unit) or is_shortened(config, warmup, horizon)
             yield Finding(
                 warmup,
                 f"the warm-up takes {warmup} {unit}, but the schedule ends after {horizon}",

@@ -58,3 +58,12 @@ def test_near_miss(config, lint):
 def test_a_model_description_in_json_is_found_by_a_walk(found):
     text = '{"model_type": "bert", "architectures": ["Bert"],\n"hidden_size": 770,\n"num_attention_heads": 12}'
     assert found({"model/config.json": text}) == [("attention-heads", 3)]
+
+
+def test_only_a_run_shortened_after_its_warm_up_was_set_is_excused(found):
+    base = {"base.yaml": "lr: 0.1\nepochs: 50\nwarmup_epochs: 10"}
+    assert found(base | {"a.yaml": "_base_: base.yaml\nepochs: 5"}) == []
+    longer = base | {"a.yaml": "_base_: base.yaml\nwarmup_epochs: 100"}
+    assert found(longer) == [("warmup-length", 2)]
+    assert found({}, "base.yaml", "--set", "epochs=5") == []
+    assert found({}, "base.yaml", "--set", "warmup_epochs=100") == [("warmup-length", 1)]
