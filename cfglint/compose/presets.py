@@ -40,7 +40,7 @@ def _alike(block: Value, depth: int, team_keys: frozenset[str]) -> Iterator[tupl
     runs = {
         name: child
         for name, child in blocks.items()
-        if len(team_keys & child.entries.keys()) > 1 or _is_run(name, child)
+        if len(team_keys & child.entries.keys()) > 1 or _is_run(name, child, team_keys)
     }
     if not runs:
         return
@@ -70,12 +70,16 @@ def _alike(block: Value, depth: int, team_keys: frozenset[str]) -> Iterator[tupl
             yield child, child.name in alike
 
 
-def _is_run(name: str, block: Mapping) -> bool:
-    """Whether a block sets a batch and a rate, and is not named like a section of a config."""
+def _is_run(name: str, block: Mapping, team_keys: frozenset[str]) -> bool:
+    """Whether a block sets a batch and a rate, and is not named like a section of a config.
+
+    Each of the team's own keys may be either.
+    """
     if _is_section(name):
         return False
     seen = _key_words(block, 4)
-    return not (seen.isdisjoint(word_list("batch")) or seen.isdisjoint(word_list("run_marks")))
+    signs = sum(not seen.isdisjoint(word_list(kind)) for kind in ("batch", "run_marks"))
+    return signs + sum(seen.issuperset(words(key)) for key in team_keys) > 1
 
 
 def _is_section(name: str) -> bool:

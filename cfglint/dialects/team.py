@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from cfglint.dialects.dialect import Dialect, dialect
@@ -16,7 +17,7 @@ def with_settings(base: Dialect, settings: Settings) -> Dialect:
     if not base.training or not any(tables.values()):
         return base
     try:
-        require_known(tables["spellings"], dialect("generic").spellings, "quantity", "spellings.")
+        _require_quantities(tables["spellings"])
     except UsageError as error:
         raise UsageError(f"{settings.each('spellings')[0][0].origin}: {error}") from None
     own_keys = [
@@ -27,3 +28,12 @@ def with_settings(base: Dialect, settings: Settings) -> Dialect:
     }
     added = {name: base.fields.get(name, {}) | table for name, table in tables.items()}
     return Dialect(base.name, base.fields | added, frozenset(own_keys))
+
+
+def _require_quantities(names: Iterable[str]) -> None:
+    quantities = dialect("generic").spellings
+    for name in names:
+        meant = next((role for role, keys in quantities.items() if name in keys), None)
+        if meant and name not in quantities:
+            raise UsageError(f"unknown quantity `spellings.{name}`; did you mean `{meant}`?")
+    require_known(names, quantities, "quantity", "spellings.")

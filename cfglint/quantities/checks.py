@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from cfglint.compose.values import Value
@@ -24,14 +24,7 @@ _DERIVED = ("data_parallel", "depth", "devices", "effective_rate", "global_batch
 def broken_checks(
     checks: list[dict[str, Any]], root: Value, figures: Figures, config_name: str
 ) -> Iterator[Finding]:
-    def outer(name: str) -> Any:
-        if name in ("root", "config_name"):
-            return root if name == "root" else config_name
-        if name in _DERIVED:
-            return getattr(figures, name) or UNKNOWN
-        is_role = name in figures.hits or name in figures.dialect.defaults
-        return (figures.value(name) or figures.number(name)) if is_role else None
-
+    outer = _outer_names(root, figures, config_name)
     blocks: dict[str, list[Value]] = {"": [root]}
     for check in checks:
         pattern = check.get("in", "")
@@ -47,6 +40,24 @@ def broken_checks(
             is_broken = verdict is not UNKNOWN and bool(verdict) == ("when" in check)
             if is_broken and (finding := _finding(check, evaluate)):
                 yield finding
+
+
+def can_judge(expression: str, root: Value, figures: Figures, config_name: str) -> bool:
+    """Whether an invariant's operands are there, and known."""
+    outer = _outer_names(root, figures, config_name)
+    return Evaluator(root, outer, UNKNOWN)(expression) is not UNKNOWN
+
+
+def _outer_names(root: Value, figures: Figures, config_name: str) -> Callable[[str], Any]:
+    def outer(name: str) -> Any:
+        if name in ("root", "config_name"):
+            return root if name == "root" else config_name
+        if name in _DERIVED:
+            return getattr(figures, name) or UNKNOWN
+        is_role = name in figures.hits or name in figures.dialect.defaults
+        return (figures.value(name) or figures.number(name)) if is_role else None
+
+    return outer
 
 
 def _may_hold(place: str, block: Value, figures: Figures) -> bool:

@@ -14,6 +14,7 @@ from cfglint.syntax.nodes import Source, Span
 
 _COMMAND = r"(?:[^\r\n\\]|\\\r?\n?)+"
 _FLAG = r"""(?<!\S)--?([A-Za-z][\w-]*)(?:[= ]+["']?(?:gpu:(?:[A-Za-z]\w*:)?)?([^\s"'\\]+))?"""
+_VARIABLE_START = r"^\$\{?\w+\}?/(?=.*/)"  # `$ROOT/conf/a.yaml`; `$DIR/a.yaml` could be any
 _OVERRIDE = r"(?i)batch|parallel|accum|num_nodes=|devices="
 
 
@@ -44,6 +45,7 @@ class Launches:
                     yield _count(command, _scheduled(whole))
 
     def _leads_to(self, path: str, written: str, script: str) -> bool:
+        written = re.sub(_VARIABLE_START, "", written)
         folders = (self.project.root, os.path.dirname(script))
         return any(os.path.normpath(os.path.join(folder, written)) == path for folder in folders)
 

@@ -31,7 +31,7 @@ class Network(Roles):
     def is_transformer(self) -> bool:
         if not self.dialect.is_generic or self.has("ffn_width") or self.has("kv_heads"):
             return True
-        named = {word for name in self._names for word in words(name)}
+        named = {word for name in self._names for word in (*words(name), "".join(words(name)))}
         return not word_list("transformer").isdisjoint(named)
 
     @property

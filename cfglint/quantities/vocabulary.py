@@ -54,16 +54,15 @@ class Index:
         if not isinstance(node, Mapping) or (block is not self._root and is_switched_off(block)):
             return
         for name, (_, child) in node.entries.items():
-            spellings = self._spellings.get(normal(name))
+            spellings = self._spellings.get(_bare(name))
             if isinstance(child, Mapping):
                 kind = "section" if name in self._sections else block_kind(name)
                 if kind != "evaluation" and (below := block.child(name)):
                     self._visit(below, scope if kind == "section" else (*scope, name))
-            elif spellings and (value := block.child(name)):
-                for spelling in spellings:
-                    self._add(spelling, value, scope)
-            elif (role := _guess(name)) and (value := block.child(name)):
-                self._add_guess(role, value)
+            elif (spellings or _guess(name)) and (value := block.child(name)):
+                fits = [self._add(spelling, value, scope) for spelling in spellings or ()]
+                if not any(fits) and (role := _guess(name)):
+                    self._add_guess(role, value)
 
     def _add_guess(self, role: str, value: Value) -> None:
         if role in _DOUBTS:
@@ -72,14 +71,17 @@ class Index:
         elif value.number:
             self.anywhere.setdefault(role, []).append(Hit(GUESS, value))
 
-    def _add(self, spelling: _Spelling, value: Value, scope: tuple[str, ...]) -> None:
+    def _add(self, spelling: _Spelling, value: Value, scope: tuple[str, ...]) -> bool:
+        """False if the key is not where the spelling wants it."""
         owner = value.parent
         for name in spelling.parents:
-            if owner is None or owner is self._root or normal(owner.name) != name:
-                return
+            if owner is None or owner is self._root or _bare(owner.name) != name:
+                return False
+            if scope[-1:] == (owner.name,):  # it is part of the spelling, as in `warmup.epochs`
+                scope = scope[:-1]
             owner = owner.parent
         if spelling.anchored and owner is not self._root:
-            return
+            return False
         hit, scope = Hit(spelling.rank, value), () if spelling.anchored else scope
         if spelling.role in SHAPE_ROLES:
             _, shape = self.networks.setdefault(
@@ -89,6 +91,7 @@ class Index:
         if not spelling.network:
             self.scopes.setdefault(scope, {}).setdefault(spelling.role, []).append(hit)
             self.anywhere.setdefault(spelling.role, []).append(hit)
+        return True
 
 
 def is_switched_off(block: Value) -> bool:
@@ -109,16 +112,22 @@ def block_kind(name: str) -> str:
     return "section" if parts <= word_list("sections") else "scope"
 
 
+@lru_cache(maxsize=65536)
+def _bare(key: str) -> str:
+    """`numEpochs`, `NUM_EPOCHS` and `--num-epochs` are one spelling."""
+    return normal(key).replace("_", "")
+
+
 @cache
 def _spellings(dialect: Dialect) -> dict[str, list[_Spelling]]:
     by_key: dict[str, list[_Spelling]] = {}
     for role, paths in dialect.spellings.items():
         networks = ["", *word_list("networks")] if role in SHAPE_ROLES else [""]
         for rank, path in enumerate(paths):
-            *parents, key = map(normal, path.lstrip("/").split("."))
+            *parents, key = map(_bare, path.lstrip("/").split("."))
             for network in networks:
                 spelling = _Spelling(role, rank, tuple(parents[::-1]), path[0] == "/", network)
-                by_key.setdefault(f"{network}_{key}" if network else key, []).append(spelling)
+                by_key.setdefault(network + key, []).append(spelling)
     return by_key
 
 

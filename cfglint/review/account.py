@@ -8,6 +8,7 @@ from cfglint.checking.config import Config
 from cfglint.checking.file import File
 from cfglint.checking.workspace import Workspace
 from cfglint.project.settings import COMMAND_LINE, Settings
+from cfglint.quantities.checks import can_judge
 from cfglint.report.report import from_here
 from cfglint.spelling import counted, listed
 
@@ -84,6 +85,12 @@ def _gaps(config: Config, has_schema: bool) -> Iterator[str]:
         for value in config.values(role):
             if not value.known:
                 yield f"skipped what needs `{value.name}`: `{str(value)[:60]}` cannot be worked out"
+    for layer, invariants in config.file.settings.each("invariants"):
+        for invariant in invariants:
+            check, globs = invariant["check"], invariant.get("files")
+            applies = not globs or layer.matches(globs, config.file.path)
+            if applies and not can_judge(check, config.root, config, config.name):
+                yield f"skipped the invariant `{check}`: an operand is absent or unknown"
     has_batch = config.has("micro_batch") or config.has("global_batch")
     if not has_batch:
         yield "skipped batch arithmetic: no key is known to be the batch size (see [spellings])"

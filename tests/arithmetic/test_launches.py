@@ -56,3 +56,10 @@ def test_the_flag_wins(found):
     files = launched("torchrun --nproc_per_node 6 train.py configs/big.yaml")
     assert found(files, "--world-size", "8") == []
     assert found({"run.sh": ""}, "--world-size", "2") == [("device-count", 1)]
+
+
+def test_a_path_may_start_with_a_variable_if_a_folder_follows(found):
+    config = {"conf/a.yaml": "global_batch_size: 12\nmicro_batch_size: 1\nlr: 0.1"}
+    line = "torchrun --nproc_per_node 8 train.py "
+    assert found(config | {"conf/run.sh": line + "${ROOT}/conf/a.yaml"}) == [("global-batch", 1)]
+    assert found(config | {"conf/run.sh": line + "$MODEL/a.yaml"}) == []
