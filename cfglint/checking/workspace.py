@@ -106,9 +106,10 @@ class Workspace:
         if not (is_yaml(path) or is_json(path)) or not os.path.isfile(path):
             return False
         project = self.project(os.path.dirname(path))
-        if self.settings_of(path).excludes(path) or project.is_left_by(path):
+        settings = self.settings_of(path)
+        if settings.excludes(path) or project.is_left_by(path):
             return False
-        return is_yaml(path) or is_json_config(path, project)
+        return is_yaml(path) or settings.names_json(path) or is_json_config(path, project)
 
     def _configs_in(self, folder: str) -> list[str]:
         """A link to one of the others would only repeat its findings."""

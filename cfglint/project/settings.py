@@ -25,7 +25,7 @@ from cfglint.project.readers import (
 )
 from cfglint.project.readers import UsageError as UsageError
 from cfglint.project.readers import require_known as require_known
-from cfglint.project.walk import git_root, is_inside, patterns
+from cfglint.project.walk import git_root, is_inside, is_json, patterns
 
 VERSION = 1
 COMMAND_LINE = "the command line"
@@ -82,12 +82,13 @@ class Layer:
     def matches(self, globs: Iterable[str], path: str) -> bool:
         inside = is_inside(path, self.folder)
         relative = os.path.relpath(path, self.folder) if inside else path
-        return bool(_compiled(tuple(globs)).match_file(relative))
+        return bool(_compiled(tuple(globs), self.folder if inside else "").match_file(relative))
 
 
 @cache
-def _compiled(globs: tuple[str, ...]) -> Any:
-    return patterns(list(globs))
+def _compiled(globs: tuple[str, ...], folder: str) -> Any:
+    """A pattern may be an absolute path into the folder, as scripts write them."""
+    return patterns([g.removeprefix(folder) if g.startswith(f"{folder}/") else g for g in globs])
 
 
 class Settings:
@@ -132,6 +133,15 @@ class Settings:
 
     def excludes(self, path: str) -> bool:
         return any(layer.matches(globs, path) for layer, globs in self.each("exclude"))
+
+    def names_json(self, path: str) -> bool:
+        """Whether a pattern in `schemas` that ends in `.json` takes the file for a config."""
+        return any(
+            layer.matches(filter(is_json, table), path)
+            and path
+            not in (os.path.normpath(os.path.join(layer.folder, s)) for s in table.values())
+            for layer, table in self.each("schemas")
+        )
 
     def schema_for(self, path: str) -> tuple[Layer, str] | None:
         """The schema that the user names for a file; of several patterns, the last wins."""

@@ -65,3 +65,19 @@ def test_fixing_leaves_a_finding_in_an_override_alone(scratch, flag):
     run = scratch.run("a.yaml", "--set", "epohcs=3", flag, "--unsafe-fixes")
     assert run.status == (flag == "--fix")
     assert [path.read_text() for path in scratch.root.iterdir()] == ["lr: 0.1\nepochs: 9\n"]
+
+
+def test_a_pattern_may_be_an_absolute_path(scratch):
+    files = {"old/a.yaml": TWICE, "new/old/a.yaml": TWICE}
+    findings = scratch.lint(files, "--exclude", str(scratch.root / "old"))
+    assert [finding["path"] for finding in findings] == ["new/old/a.yaml"]
+
+
+@pytest.mark.parametrize(("pattern", "expected"), [("conf/*.json", ["conf/a.json"]), ("conf/", [])])
+def test_a_walk_takes_the_json_that_a_schema_is_named_for(lint, pattern, expected):
+    files = {
+        "cfglint.toml": f'[schemas]\n"{pattern}" = "conf/schema.json"',
+        "conf/schema.json": '{"properties": {"size": {"type": "integer"}}, "required": ["size"]}',
+        "conf/a.json": '{"size": "big"}',
+    }
+    assert [finding["path"] for finding in lint(files)] == expected
