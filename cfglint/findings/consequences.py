@@ -12,6 +12,7 @@ _STAGES = {
     "hidden-unicode": 0,
     "broken-interpolation": 1,
     "invalid-value": 2,
+    "lost-minus": 2,
     "unknown-key": 2,
     "wrong-type": 2,
 }

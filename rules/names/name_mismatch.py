@@ -8,6 +8,8 @@ from cfglint.spelling import words
 
 # In `llama3_8b` the size is 8, in `qwen_1_5b` it is 1.5: both readings are kept.
 _SIZE = r"(?i)(?<![0-9])(?:([0-9]{1,3})([._p]))?([0-9]{1,4})([bm])(?![b-z])"
+_AMOUNT = r"(?i)[-_]?(?:tok|samples|examples|steps|ctx|context)"
+_WIDEST_LOOSE_RATIO = 12
 
 
 @rule("name-mismatch", Severity.WARNING)
@@ -49,7 +51,12 @@ def _other_count(name: str, text: str) -> tuple[str, str] | None:
     ours, theirs = _counts(name), _counts(text)
     if not ours or not theirs or any(_alike(a, b) for a in ours for b in theirs):
         return None
-    return next(iter(ours.values())), next(iter(theirs.values()))
+    # In `fineweb_10b` or `sft_1m`, a size far from the model's is that of the data.
+    is_near = any(max(a, b) <= _WIDEST_LOOSE_RATIO * min(a, b) for a in ours for b in theirs)
+    spelt = next(iter(ours.values()))
+    before = re.findall(r"[a-z]{3,}", name[: name.find(spelt)].lower())
+    is_of_model = not before or any(word in text.lower() for word in before)
+    return (spelt, next(iter(theirs.values()))) if is_near or is_of_model else None
 
 
 def _counts(text: str) -> dict[float, str]:
@@ -59,6 +66,8 @@ def _counts(text: str) -> dict[float, str]:
         whole, mark, digits, unit = match.groups()
         if not mark and text[: match.start()][-2:].isalpha():
             continue  # part of a word, such as a dataset's name
+        if re.match(_AMOUNT, text[match.end() :]):
+            continue
         scale = 1 if unit in "bB" else 1000
         if not mark and digits[0] == "0":
             found[float(f"0.{digits[1:]}") / scale] = match[0]

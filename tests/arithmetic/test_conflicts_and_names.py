@@ -121,3 +121,19 @@ def test_a_preset_that_differs_from_its_twin_chose_its_base(lint):
 )
 def test_a_missing_file_is_reported_only_if_it_moved(present, count, lint):
     assert len(lint({"train.yaml": "lr: 0.1\nsource: data/demo.json\n", present: "{}"})) == count
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "is_reported"),
+    [
+        ("webtext_10B", "heron-124m", False),
+        ("sft_1m", "heron-8b", False),
+        ("heron_10b_tokens", "heron-1b", False),
+        ("sft_70b", "heron-7b", True),
+        ("heron_405b", "heron-1b", True),
+        ("405B_lora", "heron-8b", True),
+    ],
+)
+def test_a_size_in_a_name_may_be_that_of_the_data(found, name, model, is_reported):
+    findings = found({f"{name}.yaml": f"lr: 0.1\nmodel_name_or_path: org/{model}"})
+    assert findings == [("name-mismatch", 2)] * is_reported

@@ -67,3 +67,7 @@ def test_only_a_run_shortened_after_its_warm_up_was_set_is_excused(found):
     assert found(longer) == [("warmup-length", 2)]
     assert found({}, "base.yaml", "--set", "epochs=5") == []
     assert found({}, "base.yaml", "--set", "warmup_epochs=100") == [("warmup-length", 1)]
+
+
+def test_a_lost_minus_is_not_also_offered_a_plus(found):
+    assert found("lr: 3e4\nbatch_size: 8", "--min-severity", "note") == [("lost-minus", 1)]
