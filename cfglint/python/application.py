@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar, cast
 
 from cfglint.project.python_text import PythonText
+from cfglint.project.walk import ancestors
 from cfglint.python.outline import Outline
 from cfglint.spelling import is_typo
 
@@ -62,7 +63,8 @@ class Application:
     def ranked(self, kind: str, names: Iterable[str], near: str) -> list[tuple[str, int]]:
         """The files that have some of the names: those with most first, then the nearest."""
         counts = Counter(path for name in names for path in self.files(kind, name))
-        shared = {path: len(os.path.commonpath([path, near])) for path in counts}
+        above = [os.path.join(folder, "") for folder in ancestors(near)]
+        shared = {path: sum(map(path.startswith, above)) for path in counts}
         return sorted(counts.items(), key=lambda it: (-it[1], -shared[it[0]], it))
 
     @cached_property

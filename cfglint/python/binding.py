@@ -18,6 +18,7 @@ _FILES_TRIED = 3
 _USERS_TRIED = 6
 _DEEPEST = 4
 _MANY_KEYS = 15
+_MOST_KEYS = 2000  # more are a table of data
 
 
 class Fit(NamedTuple):
@@ -87,6 +88,8 @@ class Binder:
         if reference_key(node):
             return None
         keys = {name.replace("-", "_") for name in node.entries if not is_for_loader(name)}
+        if len(keys) > _MOST_KEYS:
+            return None
         blocks = (*self._trees(keys), *self._classes(node, keys), *self._parsers(keys))
         found = max((fit(node, block) for block in blocks), key=lambda it: it.rank, default=None)
         if found is None or found.matched < 2:
@@ -148,9 +151,11 @@ class Binder:
             and (block := self.code.schemas.of_class(symbol))
         ]
         fits = sorted((fit(node, block) for block in found), key=lambda it: it.rank, reverse=True)
-        if not fits or fits[0].share == 1:
-            return found
         remembered = self.application.remembered
+        if not fits:  # a parser may fill classes that are nearly all a library's
+            return remembered("groups", partial(self._groups, "")) if len(keys) > _MANY_KEYS else []
+        if fits[0].share == 1:
+            return found
         left = keys & self.application.names("fields") - fits[0].block["properties"].keys()
         for name in (it.block["title"] for it in fits[:2]):
             found += remembered(("groups", name), partial(self._groups, name))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterable
 
 from cfglint.dialects import data
@@ -63,7 +64,8 @@ def tree_schema(paths: Iterable[str], modules: Modules) -> Json | None:
     nodes = [(path, node) for path in paths for node in modules.extract(path, tree_nodes) or ()]
     if not any(node["type"] == "object" for _, node in nodes):
         return None
-    root = _node([nodes[0][0], nodes[0][1]["line"]])
+    [(main, _)] = Counter(path for path, _ in nodes).most_common(1)
+    root = _node(next([path, node["line"]] for path, node in nodes if path == main))
     for path, node in nodes:
         block, place = root, [path, node["line"]]
         for name in node["path"][1:-1] if node["type"] != "object" else node["path"][1:]:
@@ -81,7 +83,7 @@ def tree_schema(paths: Iterable[str], modules: Modules) -> Json | None:
                 either([earlier, part]) if earlier and part else earlier or part
             ) | {"x-source": earlier.get("x-source", place)}
     _close(root)
-    return root | {"title": f"the defaults in {os.path.basename(root['x-source'][0])}"}
+    return root | {"title": f"the yacs tree in {os.path.basename(root['x-source'][0])}"}
 
 
 def library_trees(paths: list[str], modules: Modules) -> list[str]:

@@ -13,7 +13,7 @@ from cfglint.project.walk import is_inside, is_json, is_yaml
 from cfglint.python.codebase import codebase
 from cfglint.python.outline import outline
 
-_KEY = r"""([A-Za-z_][\w-]*)["']?[ \t]*:"""
+_KEY = r"""(?<![\w-])([\w-]+)["']?[ \t]*:"""
 _SHARED_KEYS = 3
 _LARGEST_JSON = 100_000  # bytes; a larger one is data
 

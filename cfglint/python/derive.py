@@ -46,9 +46,9 @@ class Derivation:
 
     def document(self) -> Json | None:
         root = self.config.root
-        if not isinstance(root.node, Mapping) or self.share < _KNOWN_SHARE:
+        fit = self.binder.best(root.node) if isinstance(root.node, Mapping) else None
+        if fit is None and self.share < _KNOWN_SHARE:
             return None
-        fit = self.binder.best(root.node)
         trust = self._trust(fit) if fit else Trust.WEAK
         if fit and (trust > Trust.WEAK or "x-strays" in fit.block):
             document = Tailor(self.application, fit.block, trust).block(root, fit.block)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -202,8 +203,16 @@ class Modules:
         if found := defined if isinstance(defined, Symbol) else module or defined:
             return found
         is_python = owner.path.endswith(".py") or any(it.endswith(".py") for it in _listing(folder))
-        is_compiled = any(entry.startswith(f"{name}.") for entry in _listing(folder))
-        return Missing(owner, name) if is_python and not is_compiled else Foreign(qualified)
+        is_compiled = name[:2] == "__" or any(it.startswith(f"{name}.") for it in _listing(folder))
+        is_elsewhere = is_compiled or os.path.join(folder, name) in self._submodules
+        return Missing(owner, name) if is_python and not is_elsewhere else Foreign(qualified)
+
+    @cached_property
+    def _submodules(self) -> set[str]:
+        """Git's, which may not be checked out."""
+        listing = os.fsdecode(self.read(os.path.join(self.project.root, ".gitmodules")))
+        paths = re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", listing)
+        return {os.path.normpath(os.path.join(self.project.root, path)) for path in paths}
 
     def _defined(self, path: str, name: str) -> Symbol | Foreign | None:
         """None if the file surely does not bind the name."""

@@ -16,7 +16,7 @@ from cfglint.python.cache import Cache
 # Each pattern starts with plain text, which `re` finds many times faster than a choice of texts.
 _HOLDERS = ("cfg", "onf", "arg", "opt", "param", "hp", "etting", "FLAGS", "CFG", "_C")
 _ASSIGNED = r"( =[^=])?"
-_ATTRIBUTES = [rf"{holder}\w*((?:\.\w+)+){_ASSIGNED}" for holder in _HOLDERS]
+_ATTRIBUTES = [rf"{holder}\w{{0,40}}((?:\.\w+)+){_ASSIGNED}" for holder in _HOLDERS]
 _SUBSCRIPTS = rf"""\[["']([\w-]+)["']\]{_ASSIGNED}"""
 _LOOKUPS = (
     r"""\.get\(\s*["']([\w.-]+)["']""",

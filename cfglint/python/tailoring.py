@@ -59,7 +59,7 @@ class Tailor:
     def block(self, value: Value, part: Json) -> Json:
         block: Json = part | {"properties": dict(part["properties"])}
         properties, family = block["properties"], part.get("x-family", "")
-        if self._is_open(value, family):
+        if self._is_open(value, part):
             block.pop("additionalProperties", None)
             block["x-strays"] = "typos"
         elif "additionalProperties" not in block:
@@ -140,9 +140,11 @@ class Tailor:
             )
         ]
 
-    def _is_open(self, block: Value, family: str) -> bool:
+    def _is_open(self, block: Value, part: Json) -> bool:
+        family = part.get("x-family")
         if family == "yacs":
-            return self._has_open_tree
+            is_ours = part["x-source"][0] in self.application.outlines
+            return self._has_open_tree or (not is_ours and self._is_extended_elsewhere)
         # A class that only lists the usual arguments of a call does not limit them.
         is_unpacked = family in ("dataclass", "dict") and self.trust < Trust.SURE
         return self.trust is Trust.WEAK or (is_unpacked and self.application.unpacks(block.names))
@@ -194,6 +196,13 @@ class Tailor:
     @cached_property
     def _has_open_tree(self) -> bool:
         return bool(self.application.search("set_new_allowed", r"set_new_allowed\(True"))
+
+    @cached_property
+    def _is_extended_elsewhere(self) -> bool:
+        """Whether a function that is not the project's own is called to add keys to the tree."""
+        text = b"".join(map(self.application.text.source, self.application.containing("add_")))
+        called = set(re.findall(rb"add_\w+\((?=cfg\)|_C\)|config\))", text))
+        return any(b"def " + name not in text for name in called)
 
     @cached_property
     def _declared_below(self) -> set[str]:

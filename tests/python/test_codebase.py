@@ -150,3 +150,13 @@ def test_a_changed_module_stands_for_the_configs_that_depend_on_it(lint):
 def test_a_changed_module_stands_for_the_configs_that_name_its_objects(found):
     files = {"vendor/__init__.py": "class Renamed: ..."} | CALL
     assert found(files, "vendor/__init__.py") == [("broken-target", 3)]
+
+
+def test_an_installed_librarys_tree_is_extended_by_the_project(scratch, found):
+    vendor = environment(scratch.root / ".venv") / "lib/python3.12/site-packages/vendor"
+    (vendor / "__init__.py").write_text("class CfgNode: ...")
+    (vendor / "defaults.py").write_text("_C = CN()\n_C.TRAIN = CN()\n_C.TRAIN.LR = 0.1")
+    code = "from vendor import CfgNode as CN\ncfg.TRAIN.OURS = CN()\ncfg.TRAIN.EPOCHS = 1\n"
+    run = "TRAIN:\n  LR: 0.1\n  EPOCHS: 3\n  RAMP: 5\n"
+    assert found({"config.py": code, "run.yaml": run}) == [("unknown-key", 4)]
+    assert found({"config.py": code + "add_ramp_config(cfg)"}) == []

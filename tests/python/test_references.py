@@ -110,3 +110,8 @@ def test_sibling_keys_must_fit_the_signature(found, target, arguments, expected)
 def test_a_key_that_the_program_removes_first_is_no_argument(found):
     files = NETS | {"train.py": 'cfg.model.pop("frozen")'}
     assert found(files | config("nets.Net", "depth: 2", "frozen: true")) == []
+
+
+def test_a_git_submodule_that_is_not_checked_out_is_unknown(found):
+    files = NETS | {".gitmodules": '[submodule "x"]\n\tpath = nets/extra\n'}
+    assert found(files | config("nets.extra.Net")) == []
