@@ -133,15 +133,18 @@ class _Checker:
         return not self.surroundings.excuses(value, broken)
 
     def _dollarless(self, node: Node, text: str, value: Value) -> Iterator[Finding]:
-        for match in _DOLLARLESS.finditer(text):
+        fields = list(_DOLLARLESS.finditer(text))
+        is_template = any(_named_key(field, value) is None for field in fields)
+        if is_template and "${" not in node.source.text:
+            return  # the program fills one field itself, and nothing suggests another way
+        for match in fields:
             key = match[1]
             # A lone name is usually a field for `str.format`, unless a path starts with it.
             starts_path = match.start() == 0 and text.startswith("/", match.end())
             is_used = starts_path and f"${{{key}}}" in node.source.text
             if not ("." in key or is_used) or not self.surroundings.interpolates:
                 continue
-            found = value.look_up(key, Interpolation(*match.span(), None, (key,)))
-            if isinstance(found, Value):
+            if found := _named_key(match, value):
                 span, mended = node.find(match[0]), f"${{{key}}}"
                 yield Finding(
                     span,
@@ -151,6 +154,11 @@ class _Checker:
                     severity=Severity.WARNING,
                     fix=Fix(span, mended) if span.written == match[0] else None,
                 )
+
+
+def _named_key(field: re.Match[str], value: Value) -> Value | None:
+    found = value.look_up(field[1], Interpolation(*field.span(), None, (field[1],)))
+    return found if isinstance(found, Value) else None
 
 
 def _broken(value: Value) -> tuple[Broken, ...]:

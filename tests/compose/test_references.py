@@ -103,3 +103,9 @@ def test_a_file_that_names_its_own_mount_resolves_without_its_primary(found):
 def test_long_chains_and_doubling_texts_end(lint):
     lines = [f"k{n}: ${{k{n + 1}}}${{k{n + 1}}}" for n in range(2000)]
     assert lint("\n".join(["lr: 1", *lines, "k2000: x"])) == []
+
+
+def test_a_template_for_the_program_needs_no_dollar_where_nothing_has_one(found):
+    text = "lr: 0.1\nmodel: {name: vit}\nfile: '{model.name}-{epoch}.pt'\n"
+    assert found(text) == []
+    assert found(text + "run: ${model.name}") == [("broken-interpolation", 3)]
