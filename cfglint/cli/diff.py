@@ -17,7 +17,7 @@ _FORMATS = {"text": telling.as_text, "markdown": telling.as_markdown, "json": te
 def main(arguments: list[str]) -> int:
     parser = Parser("cfglint diff", "Say what changed in each config since a git revision.")
     parser.add_argument("ref", metavar="REF", help="a branch, tag or commit")
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="default: this folder")
+    parser.add_argument("paths", nargs="*", default=[], metavar="PATH", help="default: this folder")
     parser.add_argument("--format", choices=_FORMATS, default="text")
     parser.add_settings_flags()
     options = parser.read(arguments)

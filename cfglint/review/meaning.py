@@ -12,6 +12,7 @@ from cfglint.checking.config import Config
 from cfglint.checking.file import File
 from cfglint.checking.resolved import derive, flatten
 from cfglint.checking.workspace import Workspace
+from cfglint.compose.composed import BROKEN_INCLUDE
 from cfglint.compose.values import Value
 from cfglint.review.moves import Names, Values, blocks_of, moved_block, moved_keys, outermost
 from cfglint.review.revision import Past
@@ -93,7 +94,8 @@ class Meaning:
     def _compare_file(
         self, old: File | None, new: File
     ) -> Iterator[tuple[Name, Difference | Figures]]:
-        if old and (old.parsed.fault or new.parsed.fault) and old.text != new.text:
+        is_garbled = old and (old.parsed.fault or new.parsed.fault) and old.text != new.text
+        if is_garbled or (old and _lacks_a_base(old) != _lacks_a_base(new)):
             self.unreadable.append(Name(new.path))
             return
         pairs = changes(old, new)
@@ -118,6 +120,11 @@ class Meaning:
             for difference in _differences(before, after, whole_blocks=True)
         ]
         return DefaultsChange(path, keys) if keys else None
+
+
+def _lacks_a_base(file: File) -> bool:
+    """Whether so much is lost with a broken include that no config is left."""
+    return not file.configs and any(rule == BROKEN_INCLUDE for rule, _ in file.composition.faults)
 
 
 def _defaults_of(config: Config) -> str | None:

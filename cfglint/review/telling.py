@@ -69,7 +69,7 @@ class _Teller:
         for heading, names in (
             ("Added", meaning.added),
             ("Removed", meaning.removed),
-            ("Not compared, as one revision does not parse", meaning.unreadable),
+            ("Not compared, as one revision cannot be loaded", meaning.unreadable),
         ):
             if names:
                 yield heading, [self._names(of_file) for of_file in _by_file(names).values()]

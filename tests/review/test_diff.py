@@ -129,3 +129,11 @@ def test_a_missing_ref_is_an_error(scratch, repository):
     repository.commit({})
     run = scratch.run("diff", "nowhere")
     assert (run.status, run.err) == (2, "cfglint: git cannot find `nowhere`\n")
+
+
+def test_a_config_that_lost_its_base_is_not_called_removed(scratch, repository, diff):
+    repository.commit({"base.yaml": "lr: 0.1\n", "child.yaml": "_BASE_: base.yaml\n"})
+    (scratch.root / "base.yaml").unlink()
+    told = json.loads(diff({}, "--format", "json"))
+    assert [config["path"] for config in told["removed"]] == ["base.yaml"]
+    assert [config["path"] for config in told["unreadable"]] == ["child.yaml"]
