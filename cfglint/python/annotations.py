@@ -11,9 +11,10 @@ from typing import Any
 
 from cfglint.dialects import data
 from cfglint.python.definitions import bounds
+from cfglint.python.finder import Data, Symbol
 from cfglint.python.lineage import Lineage, expression, listed_classes
-from cfglint.python.modules import Data, Modules, Symbol
-from cfglint.python.tolerance import Json, types_of
+from cfglint.python.modules import Modules
+from cfglint.python.parts import Json, admitting, choices, either, new_block
 from cfglint.python.trees import dotted, keywords, last_name, scalar, text_of
 
 _DEEPEST = 12
@@ -35,7 +36,6 @@ _PLAIN: dict[str, Json] = {
 }
 _BUILT_IN = r"(?:\b(?:int|float|str|bool|list|None|Optional)\b|\W)*"  # the same in any module
 _LISTS = ("list", "List", "Sequence", "set", "Set", "conlist")
-_JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
 _KEEPS_SIGNATURE = re.compile(
     r"(?i)register|deprecated$|dataclass|^(define|frozen|s|attrs|final)$|method$|no_grad|cache|doc"
 )
@@ -65,7 +65,7 @@ class Schemas:
         if not any(blocks):
             return None
         titles = [block["title"] for block in blocks if block]
-        group = _block(" + ".join(titles), place, "dataclass")
+        group = new_block(" + ".join(titles), place, "dataclass")
         for member, block in zip(members, blocks, strict=True):
             if block is None:
                 shipped = _stand_in(member.name)
@@ -94,7 +94,7 @@ class Schemas:
             return block and block | {"title": symbol.name}
         if symbol.kind != "function":
             return None
-        block = _block(symbol.name, symbol.place, "signature")
+        block = new_block(symbol.name, symbol.place, "signature")
         for name, field in symbol.data["fields"].items():
             if name not in ("self", "cls"):
                 self._add(block, name, field, symbol)
@@ -113,7 +113,7 @@ class Schemas:
 
     def _record(self, lineage: Lineage) -> Json:
         symbol, settings = lineage.classes[0], lineage.settings
-        block = _block(symbol.name, symbol.place, lineage.family)
+        block = new_block(symbol.name, symbol.place, lineage.family)
         for name in lineage.unreadable:
             if shipped := _stand_in(name):
                 block |= {"properties": block["properties"] | shipped, "x-stood-in": True}
@@ -147,7 +147,7 @@ class Schemas:
             self._translated[key] = self._annotation(expression(source), owner)
         part = self._translated[key] | field.get("bounds", {})
         if "default" in field:
-            part = _admitting(part, field["default"]) | {"default": field["default"]}
+            part = admitting(part, field["default"]) | {"default": field["default"]}
         part["x-source"] = [owner.path, field["line"]]
         for spelling in (name, *field.get("aliases", ())):
             block["properties"][spelling] = part
@@ -180,7 +180,7 @@ class Schemas:
             parts = [self._annotation(option, owner) for option in inner]
             return either(parts + [{"type": "null"}] * (name == "Optional"))
         if name == "Literal":
-            return _choices([scalar(option) for option in inner])
+            return choices([scalar(option) for option in inner])
         if name == "Annotated" and inner:
             return self._annotated(inner, owner)
         return self._named(dotted(node), owner) if dotted(node) else {}
@@ -206,7 +206,7 @@ class Schemas:
             return self._annotation(expression(found.data["value"]), found)
         if found.kind != "class":
             return {}
-        return self.of_class(found) or _choices(Lineage(found, self.modules).enum_members)
+        return self.of_class(found) or choices(Lineage(found, self.modules).enum_members)
 
 
 def _arguments(node: ast.expr | None) -> list[ast.expr]:
@@ -215,66 +215,7 @@ def _arguments(node: ast.expr | None) -> list[ast.expr]:
     return node.args if isinstance(node, ast.Call) else []
 
 
-def _block(title: str, place: list[Any], family: str) -> Json:
-    return {
-        "type": "object",
-        "title": title,
-        "properties": {},
-        "x-source": place,
-        "x-family": family,
-    }
-
-
 def _stand_in(name: str) -> Json:
     """The keys that cfglint ships for a library's class."""
     shipped = data.load("python")["stand_ins"].get(f"{name.split('.')[0]}.{name.split('.')[-1]}")
     return data.load(f"keys/{shipped}")["properties"] if shipped in data.names_in("keys") else {}
-
-
-def _choices(values: list[Any]) -> Json:
-    if not values or ... in values:
-        return {}
-    return {"type": sorted({_JSON_TYPES[type(value)] for value in values}), "enum": values}
-
-
-def _admitting(part: Json, default: Any) -> Json:
-    """An annotation that its own default breaks, such as `rate: int = 0.1`, is widened."""
-    kind = _JSON_TYPES[type(default)]
-    if "enum" in part:
-        return part if default in part["enum"] else either([part, _choices([default])])
-    fits = kind in types_of(part) or (kind == "integer" and "number" in types_of(part))
-    return part if fits else either([part, {"type": kind}])
-
-
-def either(parts: list[Json]) -> Json:
-    """One flat schema that allows whatever any of the parts allows."""
-    if not all("type" in part for part in parts):
-        return {}
-    kinds = list(dict.fromkeys(kind for part in parts for kind in types_of(part)))
-    real = [part for part in parts if part["type"] != "null"]
-    merged = dict(real[0]) if len(real) == 1 else {}
-    blocks = [part for part in real if "object" in types_of(part)]
-    lists = [part for part in real if "array" in types_of(part)]
-    if blocks and all("properties" in block for block in blocks):
-        merged |= blocks[0] if len(blocks) == 1 else _any_block(blocks)
-    if lists and all("items" in part for part in lists):
-        merged["items"] = either([part["items"] for part in lists])
-    if any("enum" in part for part in real) and all(
-        {"enum", "x-prefixes"} & set(it) for it in real
-    ):
-        values = [value for part in real for value in part.get("enum", ())]
-        merged["enum"] = values + [None] * ("null" in kinds and None not in values)
-        if prefixes := [prefix for part in real for prefix in part.get("x-prefixes", ())]:
-            merged["x-prefixes"] = prefixes
-    return merged | {"type": kinds[0] if len(kinds) == 1 else kinds}
-
-
-def _any_block(blocks: list[Json]) -> Json:
-    merged = _block(
-        " or ".join(it["title"] for it in blocks), blocks[0]["x-source"], blocks[0]["x-family"]
-    )
-    for block in blocks:
-        for name, part in block["properties"].items():
-            earlier = merged["properties"].get(name, part)
-            merged["properties"][name] = part if earlier is part else either([earlier, part])
-    return merged | ({"x-strays": "typos"} if any("x-strays" in it for it in blocks) else {})

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from cfglint.dialects import data
 from cfglint.python.application import Application
 from cfglint.python.codebase import Codebase
-from cfglint.python.modules import Symbol
-from cfglint.python.tolerance import Json
+from cfglint.python.finder import Symbol
+from cfglint.python.parts import Json
 from cfglint.syntax.nodes import Mapping, Node
 
 _FILES_TRIED = 3

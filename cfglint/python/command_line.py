@@ -11,7 +11,7 @@ from cfglint.dialects import data
 from cfglint.project.walk import is_inside, is_yaml
 from cfglint.python.codebase import Codebase
 from cfglint.python.declarations import adds_only_known
-from cfglint.python.modules import Data, package_folder
+from cfglint.python.finder import Data, package_folder
 from cfglint.python.options import options
 from cfglint.python.outline import named_configs
 

@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from cfglint.dialects import data
-from cfglint.python.annotations import Schemas, either
-from cfglint.python.modules import Data, Modules, Symbol
+from cfglint.python.annotations import Schemas
+from cfglint.python.finder import Data, Symbol
+from cfglint.python.modules import Modules
 from cfglint.python.options import options, tree_nodes
-from cfglint.python.tolerance import Json
+from cfglint.python.parts import Json, either
 
 
 def parser_schema(paths: list[str], modules: Modules) -> Json | None:

@@ -10,10 +10,10 @@ from cfglint.compose.values import Value
 from cfglint.python.application import Application
 from cfglint.python.binding import Binder, Fit, is_for_loader, reference_key
 from cfglint.python.codebase import Codebase
+from cfglint.python.parts import Json
 from cfglint.python.reading import Reading
 from cfglint.python.scripts import Launch, launches
 from cfglint.python.tailoring import Tailor, Trust
-from cfglint.python.tolerance import Json
 from cfglint.syntax.nodes import Mapping, Node
 
 _FEWEST_IN_SECTION = 4

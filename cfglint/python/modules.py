@@ -1,81 +1,45 @@
-"""Finds modules, and follows a dotted name through imports to its definition."""
+"""Reads modules, and follows a dotted name through imports to its definition."""
 
 from __future__ import annotations
 
 import os
 import re
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from cfglint.project.project import Project
-from cfglint.project.walk import ancestors, is_inside
 from cfglint.python.cache import Cache, digest
+from cfglint.python.finder import (
+    Data,
+    Finder,
+    Foreign,
+    Found,
+    Missing,
+    Symbol,
+    is_top_package,
+    package_folder,
+)
 from cfglint.syntax.nodes import Source, Span
 from cfglint.syntax.parse import MAX_BYTES
 
 if TYPE_CHECKING:
     import ast
 
-Data = dict[str, Any]
 
 _MOST_HOPS = 30
 _UNREADABLE: Data = {"names": {}, "stars": [], "dynamic": True}
 
 
-class Symbol(NamedTuple):
-    """A definition. A module's `path` is its file, or the folder of a namespace package."""
-
-    name: str
-    path: str
-    data: Data
-
-    @property
-    def kind(self) -> str:
-        return str(self.data["kind"])
-
-    @property
-    def place(self) -> list[Any]:
-        return [self.path, self.data.get("line", 1)]
-
-
-class Missing(NamedTuple):
-    """`owner` was read in full, and has no `name`."""
-
-    owner: Symbol
-    name: str
-
-
-class Foreign(NamedTuple):
-    """A name that cannot be followed, as it was imported."""
-
-    name: str
-
-
-Found = Symbol | Missing | Foreign
-
-
-class Modules:
+class Modules(Finder):
     def __init__(self, project: Project, cache: Cache, python: str | None) -> None:
-        self.project = project
+        super().__init__(project, python)
         self.cache = cache
-        self._python = python
         self._extracted: dict[tuple[str, str], Any] = {}
-        self._tops: dict[tuple[str, str], list[Symbol]] = {}
         self._sources: dict[str, Source] = {}
         self._searched: dict[tuple[str, str], Symbol | Foreign | None] = {}
         self._depth = 0
-
-    @cached_property
-    def libraries(self) -> list[str]:
-        from cfglint.python.environment import library_folders
-
-        return library_folders(self.project.root, self._python)
-
-    def is_ours(self, path: str) -> bool:
-        return is_inside(path, self.project.root) and "-packages" + os.sep not in path
 
     def read(self, path: str) -> bytes:
         if self.is_ours(path):
@@ -115,52 +79,12 @@ class Modules:
             self._sources[path] = Source(path, self.read(path).decode("utf-8-sig", "replace"))
         return self._sources[path].line(line).stripped()
 
-    def tops(self, name: str, folder: str) -> list[Symbol]:
-        """What `import name` may mean for code that is started in or above a folder."""
-        if (name, folder) not in self._tops:
-            self._tops[name, folder] = list(self._find_tops(name, folder))
-        return self._tops[name, folder]
-
-    def ours(self, name: str, folder: str) -> list[Symbol]:
-        """The project's own modules of that name, the nearest first."""
-        roots = sorted(self._import_roots.get(name, ()), key=lambda root: (-len(root), root))
-        near = [it for it in roots if is_inside(folder, it.removesuffix(os.sep + "src"))]
-        packages = [it for it in roots if _is_top_package(os.path.join(it, name))]
-        chosen = near or (packages if len(packages) == 1 else [])
-        return [found for root in chosen if (found := self._module_in(root, name, name))]
-
-    def _find_tops(self, name: str, folder: str) -> Iterator[Symbol]:
-        if name in sys.stdlib_module_names:
-            return
-        if self.is_ours(os.path.join(folder, "")):
-            yield from self.ours(name, folder)
-        yield from filter(None, (self._module_in(site, name, name) for site in self.libraries))
-
-    @cached_property
-    def _import_roots(self) -> dict[str, set[str]]:
-        """For each name, the project's folders that hold a module or package called so."""
-        roots: dict[str, set[str]] = {}
-        for path in self.project.files:
-            for above in ancestors(path[:-3]) if path.endswith(".py") else ():
-                folder, _, name = above.rpartition(os.sep)
-                if above == self.project.root or folder in roots.setdefault(name, set()):
-                    break
-                roots[name].add(folder)
-        return roots
-
-    def _module_in(self, folder: str, name: str, qualified: str) -> Symbol | None:
-        base = os.path.join(folder, name)
-        for path in (os.path.join(base, "__init__.py"), base + ".py"):
-            if os.path.isfile(path) or path in self.project.unsaved:
-                return Symbol(qualified, path, {"kind": "module"})
-        return Symbol(qualified, base, {"kind": "module"}) if os.path.isdir(base) else None
-
     def imported(self, target: str, folder: str) -> Found:
         """The absolute or relative dotted name that a file in `folder` imports."""
         names = [name for name in target.split(".") if name]
         if dots := len(target) - len(target.lstrip(".")):
             parent, name = os.path.split(os.path.normpath(folder + "/.." * (dots - 1)))
-            package = self._module_in(parent, name, name)
+            package = self.module_in(parent, name, name)
             return self.descend(package, names) if package else Foreign(target)
         tops = self.tops(names[0], folder) if names else []
         results = []
@@ -170,7 +94,7 @@ class Modules:
                 return found
             # A folder that happens to have a library's name says nothing of that library.
             is_chance = isinstance(found, Missing) and found.owner == top
-            if not is_chance or _is_top_package(os.path.dirname(top.path), top.path):
+            if not is_chance or is_top_package(os.path.dirname(top.path), top.path):
                 results.append(found)
         if results and all(isinstance(found, Missing) for found in results):
             return results[0]
@@ -196,7 +120,7 @@ class Modules:
             inner = owner.data.get("names", {}).get(name)
             return Symbol(qualified, owner.path, inner) if inner else Foreign(qualified)
         folder = package_folder(owner)
-        module = self._module_in(folder, name, qualified) if folder else None
+        module = self.module_in(folder, name, qualified) if folder else None
         if module and prefer_module:
             return module
         defined = self._defined(owner.path, name)
@@ -250,21 +174,6 @@ class Modules:
         entries = (entry.removesuffix(".py") for entry in _listing(package_folder(module)))
         names = {*self.contents(module.path)["names"], *entries}
         return sorted(name for name in names if name.isidentifier() and name[0] != "_")
-
-
-def package_folder(module: Symbol) -> str:
-    """Empty for a module that is no package."""
-    if os.path.basename(module.path) == "__init__.py":
-        return os.path.dirname(module.path)
-    return "" if module.path.endswith(".py") else module.path
-
-
-def _is_top_package(folder: str, module: str = "__init__.py") -> bool:
-    return (
-        module.endswith("__init__.py")
-        and os.path.isfile(os.path.join(folder, "__init__.py"))
-        and not os.path.isfile(os.path.join(os.path.dirname(folder), "__init__.py"))
-    )
 
 
 def _listing(folder: str) -> list[str]:

@@ -13,7 +13,7 @@ from cfglint.dialects import data
 from cfglint.python.application import Application
 from cfglint.python.binding import is_for_loader, reference_key
 from cfglint.python.bystanders import Bystanders
-from cfglint.python.tolerance import Json
+from cfglint.python.parts import Json
 from cfglint.spelling import normal
 from cfglint.syntax.nodes import Mapping, Scalar
 from cfglint.syntax.scalars import is_unread_exponent

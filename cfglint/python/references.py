@@ -14,9 +14,9 @@ from cfglint.python.application import Application
 from cfglint.python.binding import reference_key
 from cfglint.python.codebase import Codebase
 from cfglint.python.derive import key_names
-from cfglint.python.modules import Foreign, Found, Symbol
+from cfglint.python.finder import Foreign, Found, Symbol
+from cfglint.python.parts import Json
 from cfglint.python.tailoring import Tailor, Trust
-from cfglint.python.tolerance import Json
 
 _TAKES_A_BLOCK = re.compile(r"cfg|conf|params|args|opts?$|options")
 

@@ -11,7 +11,8 @@ from cfglint.compose.values import Value
 from cfglint.python.application import Application
 from cfglint.python.binding import is_for_loader, reference_key
 from cfglint.python.bystanders import Bystanders
-from cfglint.python.tolerance import ENFORCING, Json, tolerated, types_of
+from cfglint.python.parts import Json, types_of
+from cfglint.python.tolerance import ENFORCING, tolerated
 from cfglint.spelling import is_typo, words
 from cfglint.syntax.nodes import Mapping, Scalar, Sequence
 from cfglint.syntax.scalars import is_unread_exponent
@@ -98,30 +99,29 @@ class Tailor:
             return bool(application.use(stray.name).quoted_in)
         if "." in name or any(key.startswith(name + ".") for key in block["properties"]):
             return True  # a path, for a loader that nests or flattens keys
-        is_top = block["x-source"] == self.declared["x-source"]
-        is_anywhere = block.get("x-strays") == "typos" or (
-            is_top and name not in self._declared_below
-        )
-        if is_anywhere and name in application.taken:
-            return True
-        is_loose = self.trust < Trust.SURE or block.get("x-family") == "dict"
-        if is_loose and application.mentions(name):
-            return True
-        use = application.use(name)
-        owner = stray.parent.name if stray.parent else ""
-        if is_anywhere:
-            if use.is_touched:
-                return True
-        elif (
-            use.is_looked_up
-            or owner in use.owners
-            or block["x-source"][0] in use.quoted_in
-            or (is_top and any(map(_CONFIG_LIKE.search, use.owners - self._declared_below)))
-        ):
-            return True
         if block.get("x-family") == "argparse" and self._abbreviates(name, block):
             return True
-        return application.may_build(name)
+        return self._is_read(name, stray, block) or application.may_build(name)
+
+    def _is_read(self, name: str, stray: Value, block: Json) -> bool:
+        """The surer it is that the block has no room for a key, the more exact a read must be."""
+        application, family = self.application, block.get("x-family")
+        is_open = block.get("x-strays") == "typos"
+        is_top = block["x-source"] == self.declared["x-source"]
+        has_no_home = is_open or (is_top and name not in self._declared_below)
+        if has_no_home and name in application.taken:
+            return True
+        if (self.trust < Trust.SURE or family == "dict") and application.mentions(name):
+            return True
+        use = application.use(name)
+        if has_no_home and (use.quoted_in or (use.owners and (is_open or family == "argparse"))):
+            return True
+        return (
+            use.is_looked_up
+            or block["x-source"][0] in use.quoted_in
+            or (stray.parent is not None and stray.parent.name in use.owners - {""})
+            or (is_top and any(map(_CONFIG_LIKE.search, use.owners - self._declared_below)))
+        )
 
     def demanded(self, value: Value, required: list[str]) -> list[str]:
         """The required keys that nothing but the config can supply."""

@@ -6,22 +6,16 @@ import re
 from typing import Any
 
 from cfglint.compose.values import Value
+from cfglint.python.parts import Json, types_of
 from cfglint.spelling import words
 from cfglint.syntax.nodes import Scalar
 from cfglint.syntax.scalars import LOADERS, UNKNOWN, as_number, read
-
-Json = dict[str, Any]
 
 ENFORCING = ("pydantic", "yacs")  # the families that check types when they load
 
 _TRUTHS = {"true", "false", "yes", "no", "on", "off", "t", "f", "y", "n", "0", "1"}
 _COUNTS = {"steps", "epochs", "iters", "iterations", "layers", "heads", "batch", "workers"}
 _KINDS = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
-
-
-def types_of(part: Json) -> list[str]:
-    wanted = part.get("type", [])
-    return [wanted] if isinstance(wanted, str) else wanted
 
 
 def tolerated(value: Value, part: Json, family: str) -> bool:

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from cfglint.python.codebase import Codebase
-from cfglint.python.modules import Missing, Symbol
+from cfglint.python.finder import Missing, Symbol
 from cfglint.spelling import Names, is_typo
 
 Guess = tuple[str | None, list[Any] | None]  # a dotted name, and a place to show

@@ -114,7 +114,7 @@ def _schema(document: Json, code: Codebase) -> Schema:
 
 def _declaration(name: str, folder: str, schemas: Schemas) -> Json:
     from cfglint.python.declarations import named_declaration
-    from cfglint.python.modules import Symbol
+    from cfglint.python.finder import Symbol
 
     module, inner = (name, "") if name.endswith(".py") else name.rsplit(":", 1)
     if module.endswith(".py"):

@@ -44,7 +44,7 @@ def target_can_be_imported(config: Config) -> Iterator[Finding]:
 
 def _fault(reference: Reference) -> Finding | None:
     from cfglint.python import whereabouts
-    from cfglint.python.modules import Missing, Symbol
+    from cfglint.python.finder import Missing, Symbol
 
     value, name, found, code = reference.value, reference.name, reference.found, reference.code
     if "." in name and not re.fullmatch(r"[\w.:]+|.*\.py\b.*|.*[{}<>$].*", name):

@@ -233,3 +233,9 @@ def test_a_signature_becomes_a_plain_schema(scratch):
         "required": ["steps"],
         "additionalProperties": False,
     }
+
+
+@pytest.mark.parametrize("code", [DATACLASS, PYDANTIC])
+def test_an_attribute_of_another_object_is_no_read(found, code):
+    files = {"train.py": code, "net.py": "self.ramp = 1", "run.yaml": RUN + "ramp: 5"}
+    assert found(files) == [("unknown-key", 5)]

@@ -1,0 +1,117 @@
+"""Finds the file of a module, in the project or among its libraries."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from cfglint.project.project import Project
+from cfglint.project.walk import ancestors, is_inside
+
+Data = dict[str, Any]
+
+
+class Symbol(NamedTuple):
+    """A definition. A module's `path` is its file, or the folder of a namespace package."""
+
+    name: str
+    path: str
+    data: Data
+
+    @property
+    def kind(self) -> str:
+        return str(self.data["kind"])
+
+    @property
+    def place(self) -> list[Any]:
+        return [self.path, self.data.get("line", 1)]
+
+
+class Missing(NamedTuple):
+    """`owner` was read in full, and has no `name`."""
+
+    owner: Symbol
+    name: str
+
+
+class Foreign(NamedTuple):
+    """A name that cannot be followed, as it was imported."""
+
+    name: str
+
+
+Found = Symbol | Missing | Foreign
+
+
+class Finder:
+    def __init__(self, project: Project, python: str | None) -> None:
+        self.project = project
+        self._python = python
+        self._tops: dict[tuple[str, str], list[Symbol]] = {}
+
+    @cached_property
+    def libraries(self) -> list[str]:
+        from cfglint.python.environment import library_folders
+
+        return library_folders(self.project.root, self._python)
+
+    def is_ours(self, path: str) -> bool:
+        return is_inside(path, self.project.root) and "-packages" + os.sep not in path
+
+    def tops(self, name: str, folder: str) -> list[Symbol]:
+        """What `import name` may mean for code that is started in or above a folder."""
+        if (name, folder) not in self._tops:
+            self._tops[name, folder] = list(self._find_tops(name, folder))
+        return self._tops[name, folder]
+
+    def ours(self, name: str, folder: str) -> list[Symbol]:
+        """The project's own modules of that name, the nearest first."""
+        roots = sorted(self._import_roots.get(name, ()), key=lambda root: (-len(root), root))
+        near = [it for it in roots if is_inside(folder, it.removesuffix(os.sep + "src"))]
+        packages = [it for it in roots if is_top_package(os.path.join(it, name))]
+        chosen = near or (packages if len(packages) == 1 else [])
+        return [found for root in chosen if (found := self.module_in(root, name, name))]
+
+    def _find_tops(self, name: str, folder: str) -> Iterator[Symbol]:
+        if name in sys.stdlib_module_names:
+            return
+        if self.is_ours(os.path.join(folder, "")):
+            yield from self.ours(name, folder)
+        yield from filter(None, (self.module_in(site, name, name) for site in self.libraries))
+
+    @cached_property
+    def _import_roots(self) -> dict[str, set[str]]:
+        """For each name, the project's folders that hold a module or package called so."""
+        roots: dict[str, set[str]] = {}
+        for path in self.project.files:
+            for above in ancestors(path[:-3]) if path.endswith(".py") else ():
+                folder, _, name = above.rpartition(os.sep)
+                if above == self.project.root or folder in roots.setdefault(name, set()):
+                    break
+                roots[name].add(folder)
+        return roots
+
+    def module_in(self, folder: str, name: str, qualified: str) -> Symbol | None:
+        base = os.path.join(folder, name)
+        for path in (os.path.join(base, "__init__.py"), base + ".py"):
+            if os.path.isfile(path) or path in self.project.unsaved:
+                return Symbol(qualified, path, {"kind": "module"})
+        return Symbol(qualified, base, {"kind": "module"}) if os.path.isdir(base) else None
+
+
+def package_folder(module: Symbol) -> str:
+    """Empty for a module that is no package."""
+    if os.path.basename(module.path) == "__init__.py":
+        return os.path.dirname(module.path)
+    return "" if module.path.endswith(".py") else module.path
+
+
+def is_top_package(folder: str, module: str = "__init__.py") -> bool:
+    return (
+        module.endswith("__init__.py")
+        and os.path.isfile(os.path.join(folder, "__init__.py"))
+        and not os.path.isfile(os.path.join(os.path.dirname(folder), "__init__.py"))
+    )
