@@ -53,6 +53,8 @@ def misread_anywhere(node: Scalar, loader: Loader) -> Misreading | None:
     if isinstance(data, str):
         if meant := _boolean_meant(text):
             return _mended(f"the text `{text}`, which counts as true", meant)
+        if re.fullmatch(r"0,0\d+", text):  # `0,1` may list two devices, but this cannot
+            return _mended(f"the text `{text}`, because of its comma", text.replace(",", "."))
         return None if text[:-1].isdigit() else _with_comma(node)  # `0,` is a list of one device
     is_recast = type(data) is int and (":" in text or data != int(text))
     return _should_be_text(text, data) if is_recast else None

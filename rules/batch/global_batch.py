@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from cfglint import Config, Finding, Quantity, Severity, Siblings, rule
 from cfglint.quantities.figures import Figures
 from cfglint.quantities.quantity import nearest_multiples, product
-from cfglint.spelling import counted, listed
+from cfglint.spelling import counted, listed, normal
 
 
 @rule("global-batch", Severity.ERROR)
@@ -28,7 +28,10 @@ def batch_adds_up(config: Config) -> Iterator[Finding]:
     """
     for scope in config.scopes:
         batch, micro = scope.count("global_batch"), scope.count("micro_batch")
-        if batch and micro and not scope.uses("batch_ramp"):
+        if not batch or not micro or scope.uses("batch_ramp"):
+            continue
+        # A bare `batch_size` may be a second name for the global batch.
+        if normal(micro.name) != "batch_size" or micro.value != batch.value:
             yield from _misfit(scope, batch, micro)
     yield from config.declared_faults("global-batch")
 

@@ -25,3 +25,13 @@ def settings_go_together(config: Config) -> Iterator[Finding]:
         bf16: true
     """
     return config.declared_faults("conflicting-keys")
+
+
+@settings_go_together.also
+def one_half_precision(config: Config) -> Iterator[Finding]:
+    fp16, bf16 = config.flag("fp16"), config.flag("bf16")
+    if fp16 and bf16 and fp16.parent is bf16.parent and config.dialect.is_generic:
+        message = "fp16 and bf16 are both switched on, and only one can hold"
+        yield Finding(
+            bf16, message, related=[fp16], help="switch one off", severity=Severity.WARNING
+        )

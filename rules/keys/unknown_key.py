@@ -37,7 +37,7 @@ def in_the_whole_file(file: File) -> Iterator[Finding]:
     for key, _ in file.pairs:
         meant = common_spelling(key.text)
         if meant and _is_unaccounted(file, key):
-            yield _misspelt(key, meant, f"`{key.text}` looks like a misspelling of `{meant}`")
+            yield _misspelt(key, meant, f"`{key.text}` looks like a common key, misspelt")
 
 
 @keys_are_declared.also

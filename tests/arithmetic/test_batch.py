@@ -37,6 +37,7 @@ def test_deepspeed_wants_the_exact_product(found):
         "global_batch_size: 100\nstage2: {micro_batch_size: 8}\nlr: 0.1",
         "global_batch_size: 100\nmicro_batch_size: 8\nrampup_batch_size: [8, 8, 100]\nlr: 0.1",
         "global_batch_size: 100\ndata: {enabled: false, micro_batch_size: 8}\nlr: 0.1",
+        "global_batch_size: 64\nbatch_size: 64\nworld_size: 8\nlr: 0.1",
         "global_batch_size: 64\nbatch_size: 8\nreplicas: 4\naccum_steps: 1\nlr: 0.1",
         "total_batch_size: 524288\nbatch_size: 64\nreplicas: 4\naccum_steps: 2\nlr: 0.1",
         "global_batch_size: 8\nbatch_size: 4\nnodes: 1\ngpus_per_node: 8\nmy_tp: 4\nlr: 0.1",

@@ -6,6 +6,7 @@ TRAINER = "output_dir: out\nper_device_train_batch_size: 4\n"
 TUNE = "model: {_component_: torchtune.models.example}\n"
 
 FAULTS = [
+    ("conflicting-keys", "fp16: true\nbf16: true\nlr: 0.1"),
     ("conflicting-keys", AXOLOTL + "save_steps: 10\nsaves_per_epoch: 1"),
     ("conflicting-keys", FACTORY + "stage: dpo\nneat_packing: true"),
     ("conflicting-keys", TRAINER + "load_best_model_at_end: true\neval_strategy: epoch\nsave_strategy: steps"),
@@ -29,7 +30,7 @@ NEAR_MISSES = [
     TUNE + "optimizer_in_bwd: true\ngradient_accumulation_steps: ${oc.env:STEPS}",
     "pipe_parallel_size: 0\nzero_optimization: {stage: 2}",
     "zero_optimization: {stage: 2}\nfp16: {enabled: auto}\nbf16: {enabled: true}",
-    "fp16: true\nbf16: true\nlr: 0.1",
+    "fp16: true\nteacher: {bf16: true}\nlr: 0.1",
 ]
 
 
