@@ -125,3 +125,7 @@ def test_a_config_that_fits_does_not_import_jsonschema(scratch):
     scratch.write({"a.yaml": STARTS["hf"] + "eval_strategy: steps\nour_own_key: 1\n"})
     code = "import sys, cfglint; cfglint.lint(['a.yaml']); sys.exit('jsonschema' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_launcher_s_stand_in_for_never_is_accepted(lint):
+    assert lint({"ds.json": '{"zero_optimization": {"stage": 1}, "steps_per_print": "inf"}'}) == []

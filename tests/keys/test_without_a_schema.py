@@ -113,3 +113,8 @@ def test_a_keys_name_among_booleans(found, word, expected):
 
 def test_other_yaml_is_not_judged(found):
     assert found("title: None\nmode: flase\nport: 22:22\n") == []
+
+
+def test_a_decimal_comma_is_found(lint):
+    [finding] = lint("lr: 0,001\ngpus: 0,1\n")
+    assert (finding["line"], finding["help"]) == (1, "write `0.001`")

@@ -1,6 +1,6 @@
 title: DeepSpeed
 x-lenient: true
-x-placeholders: [auto]
+x-placeholders: [auto, inf]  # Accelerate sets steps_per_print to infinity, and files copy that
 x-strays: drift
 keys:
   integer: steps_per_print vocabulary_size sequence_parallel_size data_parallel_size
