@@ -57,7 +57,7 @@ def _is_unaccounted(file: File, key: Scalar) -> bool:
     """Whether nothing reads the key, and no schema has a better explanation."""
     if file.declaration(key) is not None or file.python_mentions(key.text):
         return False
-    return f"{key.text}}}" not in file.text
+    return not any(f"{key.text}{end}" in file.text for end in "}>")  # `${key}` or `<key>`
 
 
 def _misspelt(key: Scalar, meant: str, message: str, example: Scalar | None = None) -> Finding:

@@ -35,6 +35,8 @@ def _width_faults(network: Network) -> Iterator[Finding]:
     heads, width = network.count("heads"), network.count("width")
     if not heads or not width or not width.value % heads.value or network.has_head_size:
         return
+    if width.value < 2 * heads.value:  # too narrow to be the attention's own
+        return
     # Of several widths, it may be another that the attention uses.
     others = map(quantity, network.values("width"))
     if any(other is None or not other.value % heads.value for other in others):

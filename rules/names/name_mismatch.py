@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from cfglint import Config, Finding, Severity, rule
+from cfglint import Config, Finding, Severity, Value, rule
 from cfglint.dialects.data import word_list
 from cfglint.spelling import words
 
@@ -32,11 +32,12 @@ def name_matches_content(config: Config) -> Iterator[Finding]:
         learning_rate: 1.0e-5
     """
     yield from config.declared_faults("name-mismatch")
-    inside = config.values("weights") + config.values("run_name")
-    for value in inside:
+    for value in config.values("weights") + config.values("run_name"):
         text = (value.text or "").rstrip("/").rpartition("/")[2]
         if clash := _other_count(config.name, text) or _other_grade(config.name, text):
             ours, theirs = clash
+            if value.span.source is not config.file.source or ours.lower() in _comment_on(value):
+                continue
             kind = "preset" if config.preset else "file"
             yield Finding(
                 value.span.find(theirs),
@@ -45,6 +46,17 @@ def name_matches_content(config: Config) -> Iterator[Finding]:
                 help=f"correct it, or rename the {kind}",
             )
             return
+
+
+def _comment_on(value: Value) -> str:
+    """The comments on a value's line and just above it, where a writer says that it is meant."""
+    source, number = value.span.source, value.span.line
+    lines = [source.line(number).written.partition(" #")[2]]
+    while number > 1 and (above := source.line(number - 1).written.lstrip()).startswith("#"):
+        lines.append(above)
+        number -= 1
+    is_header = number == 1
+    return (lines[0] if is_header else " ".join(lines)).lower()
 
 
 def _other_count(name: str, text: str) -> tuple[str, str] | None:

@@ -90,6 +90,19 @@ def test_a_size_in_the_name(name, model, count, lint):
     assert len(lint({f"{name}.yaml": f"model_name_or_path: {model}\nlr: 0.1"})) == count
 
 
+def test_a_comment_may_say_that_the_other_size_is_meant(lint):
+    config = "lr: 0.1\n# The 1b model is the 7b one with fewer layers.\nmodel_name: moe-7b"
+    assert lint({"moe_1b.yaml": config}) == []
+
+
+def test_a_base_is_not_blamed_for_the_name_that_another_file_sets(lint):
+    files = {
+        "conf/vit_base.yaml": "defaults: [_self_]\nlr: 0.1\nrun_name: vit_base",
+        "conf/vit_large.yaml": "defaults: [vit_base, _self_]\nrun_name: vit_large",
+    }
+    assert lint(files) == []
+
+
 def runs(**outputs):
     return {f"{name}.yaml": f"lr: 0.1\noutput_dir: out/{to}\n" for name, to in outputs.items()}
 

@@ -22,6 +22,7 @@ NEAR_MISSES = [
     "hidden_size: 512\nnum_attention_heads: 6\nqk_head_dim: 64",
     "hidden_size: 500\nembed_dim: 512\nnum_attention_heads: 8",
     "encoder: {hidden_size: 500}\ndecoder: {num_attention_heads: 8}",
+    "embedding_dim: 2\nn_head: 8\nmlp_ratio: 4\nlr: 0.1",
     "hidden_dim: 64\nheads: 3\nlr: 0.1",
     "pipe_parallel_size: 1\nhidden_size: 100\nnum_attention_heads: 12\nattention_config: [[[mamba], all]]",
     "image_size: 384\npatch_size: 14\nlr: 0.1",

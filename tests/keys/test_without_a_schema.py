@@ -118,3 +118,8 @@ def test_other_yaml_is_not_judged(found):
 def test_a_decimal_comma_is_found(lint):
     [finding] = lint("lr: 0,001\ngpus: 0,1\n")
     assert (finding["line"], finding["help"]) == (1, "write `0.001`")
+
+
+def test_a_key_that_the_file_refers_to_is_no_slip(lint):
+    files = {f"{name}.yaml": "lr: 0.1\nn_freq: 513\n" for name in "abc"}
+    assert lint(files | {"d.yaml": "lr: 0.1\nN_FREQ: 513\nsize: !ref <N_FREQ>\n"}) == []

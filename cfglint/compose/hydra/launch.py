@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from cfglint.compose.hydra.folder import Folder
 from cfglint.compose.hydra.listing import (
-    MANDATORY,
     Choice,
     Entry,
     Listing,
@@ -200,4 +199,4 @@ def is_builtin(group: str) -> bool:
 
 
 def is_plain(name: str) -> bool:
-    return name != MANDATORY and "${" not in name
+    return bool(name.strip("?")) and "${" not in name  # a template may write `??` for `???`
