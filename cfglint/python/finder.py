@@ -109,9 +109,6 @@ def package_folder(module: Symbol) -> str:
     return "" if module.path.endswith(".py") else module.path
 
 
-def is_top_package(folder: str, module: str = "__init__.py") -> bool:
-    return (
-        module.endswith("__init__.py")
-        and os.path.isfile(os.path.join(folder, "__init__.py"))
-        and not os.path.isfile(os.path.join(os.path.dirname(folder), "__init__.py"))
-    )
+def is_top_package(folder: str) -> bool:
+    marks = (os.path.join(it, "__init__.py") for it in (folder, os.path.dirname(folder)))
+    return list(map(os.path.isfile, marks)) == [True, False]

@@ -21,6 +21,7 @@ from cfglint.python.finder import (
     is_top_package,
     package_folder,
 )
+from cfglint.spelling import Names
 from cfglint.syntax.nodes import Source, Span
 from cfglint.syntax.parse import MAX_BYTES
 
@@ -92,13 +93,18 @@ class Modules(Finder):
             found = self.descend(top, names[1:])
             if isinstance(found, Symbol):
                 return found
-            # A folder that happens to have a library's name says nothing of that library.
-            is_chance = isinstance(found, Missing) and found.owner == top
-            if not is_chance or is_top_package(os.path.dirname(top.path), top.path):
+            if not isinstance(found, Missing) or found.owner != top or self._is_meant(found):
                 results.append(found)
         if results and all(isinstance(found, Missing) for found in results):
             return results[0]
         return Foreign(target)
+
+    def _is_meant(self, missing: Missing) -> bool:
+        """A file or folder that only happens to have a library's name says nothing of it."""
+        top = missing.owner
+        if package_folder(top):
+            return is_top_package(package_folder(top))
+        return Names(self.members(top)).closest(missing.name) is not None
 
     def descend(self, start: Found, names: list[str]) -> Found:
         found = start

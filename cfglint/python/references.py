@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from cfglint.compose.composed import Composed
 from cfglint.compose.values import Value
@@ -17,6 +17,7 @@ from cfglint.python.derive import key_names
 from cfglint.python.finder import Foreign, Found, Symbol
 from cfglint.python.parts import Json
 from cfglint.python.tailoring import Tailor, Trust
+from cfglint.syntax.nodes import Node
 
 _TAKES_A_BLOCK = re.compile(r"cfg|conf|params|args|opts?$|options")
 
@@ -29,6 +30,11 @@ def references(blocks: list[Value], config: Composed, code: Codebase) -> Iterato
             reference = Reference(value, block, config, code)
             if any(map(reference.is_written_here, block.children)):
                 yield reference
+
+
+@lru_cache(maxsize=1)  # a config's references all ask, one after another
+def _application(root: Node, folder: str, code: Codebase) -> Application:
+    return code.application(folder, key_names(root))
 
 
 class Reference:
@@ -51,10 +57,9 @@ class Reference:
             return Foreign(self.name)
         return self.code.modules.imported(self.name, self.folder)
 
-    @cached_property
+    @property
     def application(self) -> Application:
-        keys = key_names(self.config.root.node)
-        return self.code.application(self.folder, keys)
+        return _application(self.config.root.node, self.folder, self.code)
 
     @property
     def arguments(self) -> Value | None:

@@ -115,3 +115,9 @@ def test_a_key_that_the_program_removes_first_is_no_argument(found):
 def test_a_git_submodule_that_is_not_checked_out_is_unknown(found):
     files = NETS | {".gitmodules": '[submodule "x"]\n\tpath = nets/extra\n'}
     assert found(files | config("nets.extra.Net")) == []
+
+
+def test_a_lone_module_is_taken_as_meant_if_it_has_a_like_name(found):
+    files = {"datasets.py": "class ImageCorpus: ..."}
+    assert found(files | config("datasets.ImageCorpusV1")) == [("broken-target", 3)]
+    assert found(config("datasets.load_from_disk")) == []
