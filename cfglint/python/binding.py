@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 from cfglint.dialects import data
+from cfglint.project.walk import is_inside
 from cfglint.python.application import Application
 from cfglint.python.codebase import Codebase
 from cfglint.python.finder import Symbol
@@ -16,7 +18,9 @@ from cfglint.syntax.nodes import Mapping, Node
 
 _FILES_TRIED = 3
 _USERS_TRIED = 6
+_RIVALS_TRIED = 12
 _DEEPEST = 4
+_ABOUT_AS_WELL = 0.85
 _MANY_KEYS = 15
 _MOST_KEYS = 2000  # more are a table of data
 
@@ -91,7 +95,14 @@ class Binder:
         if len(keys) > _MOST_KEYS:
             return None
         blocks = (*self._trees(keys), *self._classes(node, keys), *self._parsers(keys))
-        found = max((fit(node, block) for block in blocks), key=lambda it: it.rank, default=None)
+        fits = [fit(node, block) for block in blocks]
+        most = max((it.matched for it in fits), default=0)
+        # Sibling programs declare much the same keys, so of those that fit about as well the
+        # nearest is the config's own.
+        rivals = (it for it in fits if it.matched >= _ABOUT_AS_WELL * most)
+        found = max(
+            rivals, key=lambda it: (self._nearness(it.block["x-source"][0]), it.rank), default=None
+        )
         if found is None or found.matched < 2:
             return None
         # A project that extends a library's tree declares few of the keys.
@@ -99,6 +110,20 @@ class Binder:
         return (
             found if found.share >= 0.5 or (is_extension and all(map(str.isupper, keys))) else None
         )
+
+    def _nearness(self, path: str) -> int:
+        """The depth of a file's folder if the config lies in it; else 0."""
+        folder = os.path.dirname(path)
+        return len(folder) if is_inside(self.path, folder) else 0
+
+    def has_rival(self, node: Mapping, name: str) -> bool:
+        """Whether a class that declares a key, such as a subclass, also fits the key's block."""
+        paths = self.application.files("fields", name)[:_RIVALS_TRIED]
+        symbols = (
+            it for path in paths for it in self._defined_in(path) if name in it.data["fields"]
+        )
+        blocks = filter(None, map(self.code.schemas.of_class, symbols))
+        return any(fit(node, block, 0).share > 0.5 for block in blocks)
 
     def _promising(self, kind: str, keys: set[str]) -> list[str]:
         """The files that declare most of the keys, if there is hope of a fit."""
@@ -142,7 +167,9 @@ class Binder:
         yield from filter(None, [parser])
 
     def _classes(self, node: Mapping, keys: set[str]) -> list[Json]:
-        paths = self._promising("fields", keys)[:_FILES_TRIED]
+        promising = self._promising("fields", keys)
+        near = sorted(filter(self._nearness, promising), key=self._nearness, reverse=True)
+        paths = dict.fromkeys(promising[:_FILES_TRIED] + near[:_FILES_TRIED])
         found = [
             block
             for path in paths

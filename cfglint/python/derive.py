@@ -51,7 +51,7 @@ class Derivation:
             return None
         trust = self._trust(fit) if fit else Trust.WEAK
         if fit and (trust > Trust.WEAK or "x-strays" in fit.block):
-            document = Tailor(self.application, fit.block, trust).block(root, fit.block)
+            document = Tailor(self.binder, fit.block, trust).block(root, fit.block)
             document["properties"] |= self._near_misses_below(root, document)
             is_whole = trust > Trust.WEAK and "x-strays" not in fit.block
         else:
@@ -65,7 +65,7 @@ class Derivation:
         fit = self.binder.best(root.node) if isinstance(root.node, Mapping) else None
         if fit is None or (trust := self._trust(fit)) is Trust.WEAK:
             return None
-        return Tailor(self.application, fit.block, trust).block(root, fit.block)
+        return Tailor(self.binder, fit.block, trust).block(root, fit.block)
 
     def _trust(self, fit: Fit) -> Trust:
         if fit.block["x-family"] == "yacs":
@@ -96,7 +96,7 @@ class Derivation:
             root, is_top=True
         )
         if weak and "x-strays" not in document:
-            loose = Tailor(self.application, weak.block, Trust.WEAK).block(root, weak.block)
+            loose = Tailor(self.binder, weak.block, Trust.WEAK).block(root, weak.block)
             sections = {k: v for k, v in document["properties"].items() if _has_strays(v)}
             document = loose | {"properties": loose["properties"] | sections}
         for section in root.children:
@@ -114,7 +114,7 @@ class Derivation:
         fit = self.binder.best(node) if value.name in document["properties"] else None
         if fit is None or fit.matched < _FEWEST_IN_SECTION or fit.share < 0.8:
             return {}
-        block = Tailor(self.application, fit.block, Trust.LIKELY).block(value, fit.block)
+        block = Tailor(self.binder, fit.block, Trust.LIKELY).block(value, fit.block)
         return {value.name: block | {"required": []}}
 
     def _withdraw(self, document: Json) -> None:

@@ -24,6 +24,8 @@ _MOST_STRAYS = 200
 _LONG_NAME = 12
 _CONFIG = r"(?:cfg|conf|config|hparams|args|opt)"
 _HANDS_ON = rb"(?:\*\*|from_dict\()\s*(?:[\w.]+\(\s*)?(?:self\.)?_?(?:cfg|conf|config)\s*[,)]"
+# The config is turned into a dictionary, and sifted for the parameters of some callable.
+_SIFTS = rf"(?:to_container|vars|dict)\({_CONFIG}\b(?:.*\n){{1,6}}.*signature\("
 _KNOWS_NONE = r"""["'][Nn]one["']|\beval\(\w|literal_eval"""
 
 
@@ -76,8 +78,9 @@ class Reading:
         written = {normal(child.name) for child in own}
         for child in others:
             meant = self._meant(child.name, read, written)
-            # Flags are often generated, so the code need not spell them.
-            is_suspect = meant or (is_read_whole and not child.name.startswith("-"))
+            # Flags are often generated, a whole block is often a library's, and null does no harm.
+            is_plain = not (child.name.startswith("-") or child.is_mapping or child.data is None)
+            is_suspect = meant or (is_read_whole and is_plain)
             if is_suspect and self._is_unread(child, is_top):
                 yield child, meant
 
@@ -136,6 +139,8 @@ class Reading:
         application = self.application
         readers = (path for path, _ in application.ranked("reads", read, self.path)[:2])
         hands_on = any(re.search(_HANDS_ON, application.text.source(path)) for path in readers)
+        if not block.parent and application.search("signature(", _SIFTS):
+            return False
         return not hands_on and not application.unpacks(block.names)
 
     def _is_unread(self, stray: Value, is_top: bool) -> bool:

@@ -11,7 +11,7 @@ from cfglint.compose.composed import Composed
 from cfglint.compose.values import Value
 from cfglint.dialects import data
 from cfglint.python.application import Application
-from cfglint.python.binding import reference_key
+from cfglint.python.binding import Binder, reference_key
 from cfglint.python.codebase import Codebase
 from cfglint.python.derive import key_names
 from cfglint.python.finder import Foreign, Found, Symbol
@@ -111,7 +111,8 @@ class Reference:
 
 class _Arguments(Tailor):
     def __init__(self, reference: Reference, declared: Json) -> None:
-        super().__init__(reference.application, declared, Trust.SURE)
+        binder = Binder(reference.code, reference.application, reference.config.path)
+        super().__init__(binder, declared, Trust.SURE)
         self.reference = reference
 
     def excuses(self, stray: Value, block: Json) -> bool:

@@ -24,6 +24,7 @@ class Launch(NamedTuple):
 def launches(root: Value, source: Source, code: Codebase, application: Application) -> list[Launch]:
     """Of the scripts that name the config or that its comments launch, those that fit it."""
     stem = os.path.splitext(os.path.basename(source.path))[0]
+    folder = os.path.dirname(source.path)
     lines = _launch_lines(source.text, stem)
     scripts = _scripts_in(lines, application) or application.files("configs", stem)
     if not scripts or len(scripts) > _MOST_SCRIPTS:
@@ -38,6 +39,8 @@ def launches(root: Value, source: Source, code: Codebase, application: Applicati
             share = 0.5 if any(stem in line for line in lines) else _PRESENT_SHARE
             if present >= max(_FEWEST_READS, share * (present + len(absent))):
                 given = application.names("writes") | set(re.findall(r"(\w+)=", " ".join(lines)))
+                # A folder beside the config is a group, of which the launch picks an option.
+                given |= {key for key in absent if os.path.isdir(os.path.join(folder, key))}
                 missing = {k: v for k, v in absent.items() if k.rpartition(".")[2] not in given}
                 found.append(Launch(script, missing))
     if len({launch.script for launch in found}) < len(scripts):

@@ -8,8 +8,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from cfglint.compose.values import Value
-from cfglint.python.application import Application
-from cfglint.python.binding import is_for_loader, reference_key
+from cfglint.python.binding import Binder, is_for_loader, reference_key
 from cfglint.python.bystanders import Bystanders
 from cfglint.python.parts import Json, types_of
 from cfglint.python.tolerance import ENFORCING, tolerated
@@ -19,6 +18,7 @@ from cfglint.syntax.scalars import is_unread_exponent
 
 _CONFIG_LIKE = re.compile(r"(?i)cfg|conf|arg|opt|param|setting|^hp|^c$")
 _MOST_STRAYS = 60  # more are entries of a table, and not options
+_MAKES_NONE = r"""lower\(\) (?:==|in) [(\[]?["']none["']|\b(?:v|val|value) == ["']None["']"""
 _KEPT = ("x-source", "default")
 
 
@@ -31,11 +31,12 @@ class Trust(IntEnum):
 
 
 class Tailor:
-    def __init__(self, application: Application, declared: Json, trust: Trust) -> None:
-        self.application = application
+    def __init__(self, binder: Binder, declared: Json, trust: Trust) -> None:
+        self.binder = binder
+        self.application = binder.application
         self.declared = declared
         self.trust = trust
-        self.bystanders = application.text.project.shared(Bystanders)
+        self.bystanders = binder.application.text.project.shared(Bystanders)
 
     def fitted(self, value: Value, part: Json, family: str = "") -> Json:
         node = value.node
@@ -101,7 +102,16 @@ class Tailor:
             return True  # a path, for a loader that nests or flattens keys
         if block.get("x-family") == "argparse" and self._abbreviates(name, block):
             return True
-        return self._is_read(name, stray, block) or application.may_build(name)
+        if self._is_read(name, stray, block) or application.may_build(name):
+            return True
+        if (
+            stray.is_mapping
+            and len(stray.children) > 1
+            and all(it.is_mapping for it in stray.children)
+        ):
+            return name not in self._declared_below  # a table for other configs to draw on
+        around = stray.parent and stray.parent.node
+        return isinstance(around, Mapping) and self.binder.has_rival(around, name)
 
     def _is_read(self, name: str, stray: Value, block: Json) -> bool:
         """The surer it is that the block has no room for a key, the more exact a read must be."""
@@ -167,12 +177,24 @@ class Tailor:
 
     def _is_handled(self, value: Value, part: Json, family: str) -> bool:
         """Whether the code knows of text that an unenforced annotation does not allow."""
-        text = value.text
+        text, application = value.text, self.application
+        if text in ("None", "none") and application.search("one", _MAKES_NONE):
+            return True
+        if "enum" not in part and family == "pydantic" and self._is_rewritten(value.name, part):
+            return True
         if text is None or value.number is not None or family in ENFORCING:
             return False
         name, text = re.escape(value.name), re.escape(text)
         pattern = rf"""{name}\b.{{0,40}}(?:["']{text}["']|, str\b|\.split\()|eval\(.*\b{name}\b"""
         return bool(self.application.search(value.name, pattern))
+
+    def _is_rewritten(self, name: str, part: Json) -> bool:
+        """Whether the code that loads configs singles the key out, before its type is checked."""
+        files = self.application.files
+        loaders = {*files("traits", "pyyaml"), *files("traits", "converts")} - {
+            part.get("x-source", [""])[0]
+        }
+        return not loaders.isdisjoint(self.application.use(name).quoted_in)
 
     def _converts(self, value: Value, family: str) -> bool:
         """False only if text that spells a number surely reaches the program as text."""

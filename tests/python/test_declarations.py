@@ -239,3 +239,41 @@ def test_a_signature_becomes_a_plain_schema(scratch):
 def test_an_attribute_of_another_object_is_no_read(found, code):
     files = {"train.py": code, "net.py": "self.ramp = 1", "run.yaml": RUN + "ramp: 5"}
     assert found(files) == [("unknown-key", 5)]
+
+
+def nested(inner):
+    net = f"from dataclasses import dataclass\n@dataclass\nclass Net:\n{inner}"
+    return f"{net}{DATACLASS}    net: Net = None\n"
+
+
+def test_the_nearest_of_like_declarations_is_the_configs_own(found):
+    files = {
+        "apps/one/train.py": nested(
+            "    depth: int = 1\n    kernel: int = 1\n    stride: int = 1\n"
+        ),
+        "apps/two/train.py": nested("    depth: int = 1\n    kernel: str = ''\n")
+        + "import apps.one",
+        "apps/two/run.yaml": RUN
+        + "label: a\nshuffle: true\nnet: {depth: 1, kernel: wide, stride: 2}",
+    }
+    assert found(files) == []
+
+
+def test_a_subclass_may_declare_a_key(found):
+    heir = "from train import *\n@dataclass\nclass Conv(Net):\n    kernel: int = 3\n"
+    files = {
+        "train.py": nested("    depth: int = 1\n"),
+        "run.yaml": RUN + "net: {depth: 1, kernel: 5}",
+    }
+    assert found(files) == [("unknown-key", 5)]
+    assert found({"conv.py": heir}) == []
+
+
+def test_a_table_of_blocks_is_there_to_be_drawn_on(found):
+    assert found({"train.py": DATACLASS, "run.yaml": RUN + "games: {a: {x: 1}, b: {x: 2}}"}) == []
+
+
+@pytest.mark.parametrize("loader", ['if text.lower() == "none": ...', 'if key == "seed": ...'])
+def test_a_loader_may_rewrite_values_before_they_are_checked(found, loader):
+    files = {"train.py": PYDANTIC, "load.py": f"yaml.safe_load(f)\n{loader}"}
+    assert found(files | {"run.yaml": RUN.replace("seed: 1", "seed: None")}) == []

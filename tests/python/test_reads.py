@@ -107,3 +107,17 @@ def test_none_is_text(found, test, expected):
 def test_a_long_name_needs_no_siblings_to_show_a_slip(found, key, expected):
     files = {"train.py": SCRIPT, "io.py": 'cfg["store"]["shard_interval"]'}
     assert found(files | {"run.yaml": f"{RUN}store:\n  {key}: 2"}) == expected
+
+
+@pytest.mark.parametrize("line", ["cluster: {nodes: 2}", "spare:"])
+def test_a_whole_block_or_a_null_is_not_called_unread(found, line):
+    assert found({"train.py": SCRIPT, "run.yaml": RUN + line}) == []
+
+
+def test_a_config_that_is_sifted_by_a_signature_is_handed_on(found):
+    sift = "given = dict(cfg)\nnames = inspect.signature(Trainer).parameters"
+    assert found({"train.py": SCRIPT + sift, "run.yaml": RUN + "precision: 16"}) == []
+
+
+def test_a_group_that_the_launch_picks_is_not_missing(found):
+    assert found({"train.py": SCRIPT + 'cfg["net"]', "run.yaml": RUN, "net/a.yaml": "a: 1"}) == []
