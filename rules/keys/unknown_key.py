@@ -122,7 +122,8 @@ def _unknown(stray: Stray) -> str:
     key, binding = f"`{stray.name}`{inside}", schema.document.get("x-binding")
     if stray.mode == "ignored" and binding == "partial":
         return f"nothing in the project's Python reads {key}"
-    message = f"{key} is not {'a key of' if schema.kind == 'shipped' else 'in'} {schema.origin}"
+    origin = stray.block.get("title", schema.origin) if schema.kind == "code" else schema.origin
+    message = f"{key} is not {'a key of' if schema.kind == 'shipped' else 'in'} {origin}"
     if stray.mode == "ignored" and binding:
         return f"{message}, and nothing reads it"
     if stray.mode == "unread" and stray.file.has_python and stray.home is None:
