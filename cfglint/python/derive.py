@@ -92,9 +92,9 @@ class Derivation:
         source = self.code.project.parse(self.config.path).source
         found = launches(root, source, self.code, self.application)
         scripts = [launch.script for launch in found]
-        document = Reading(self.application, self.config.path, self.share, scripts).block(
-            root, is_top=True
-        )
+        share = 0 if "read-by-library" in self.config.dialect.traits else self.share
+        reading = Reading(self.application, self.config.path, share, scripts)
+        document = reading.block(root, is_top=True)
         if weak and "x-strays" not in document:
             loose = Tailor(self.binder, weak.block, Trust.WEAK).block(root, weak.block)
             sections = {k: v for k, v in document["properties"].items() if _has_strays(v)}

@@ -157,7 +157,22 @@ class Reading:
             or self.bystanders.use(stray)
             or self.bystanders.scripts_mention(name)
             or self.application.may_build(name)
+            or name in self._library_keys
         )
+
+    @property
+    def _library_keys(self) -> set[str]:
+        """Those of the trainers that the program imports, to which it may pass them unnamed."""
+
+        def gather() -> set[str]:
+            imported = {name.partition(".")[0] for name in self.application.names("imports")}
+            known = data.load("python")["library_keys"]
+            blocks = [data.load(f"keys/{known[library]}") for library in imported & set(known)]
+            for block in blocks:
+                blocks += block.get("properties", {}).values()
+            return {name for block in blocks for name in block.get("properties", ())}
+
+        return self.application.remembered("library keys", gather)
 
     @cached_property
     def _scripts_read_by_name(self) -> bool:

@@ -121,3 +121,15 @@ def test_a_config_that_is_sifted_by_a_signature_is_handed_on(found):
 
 def test_a_group_that_the_launch_picks_is_not_missing(found):
     assert found({"train.py": SCRIPT + 'cfg["net"]', "run.yaml": RUN, "net/a.yaml": "a: 1"}) == []
+
+
+def test_a_key_of_an_imported_trainer_is_not_called_unread(found):
+    files = {"train.py": SCRIPT, "run.yaml": RUN + "sync_batchnorm: true"}
+    assert found(files) == [("unknown-key", 6)]
+    assert found({"train.py": SCRIPT + "import lightning"}) == []
+
+
+def test_a_file_that_a_library_reads_needs_no_reader_in_the_project(found):
+    script = SCRIPT + 'cfg["model_type"], cfg["architectures"]'
+    description = RUN + "model_type: lm\narchitectures: [LM]\nmax_window_layers: 2"
+    assert found({"train.py": script, "run.yaml": description}) == []
