@@ -20,6 +20,14 @@ _LOOK_BACK = 60
 _MOST_USES = 2000
 _PROGRAM_MARKS = ("requirements.txt", "pyproject.toml", "setup.py", "Dockerfile")
 _ATTRIBUTE = re.compile(rb"""(\w*)["'\])]*\.$""")
+# Code that adds, tests for or rewrites a key's start or end.
+_KEY_PARTS = (
+    ("*{}", rb"""\+ ["'](_\w+)["']"""),
+    ("*{}", rb"""with\(["'](_\w+)["']"""),
+    ("*{}", rb"""(?:key|name)\.replace\(["'](\w{5,})["']"""),
+    ("{}*", rb"""with\(["'](\w+_)["']"""),
+    ("{}*", rb"""\[["'](\w+_)["'] \+"""),
+)
 
 
 class Use(NamedTuple):
@@ -197,16 +205,8 @@ class Application:
         for source in map(self.text.source, self.outlines):
             for text in re.findall(rb"""f["']([\w{}.\[\]]*\{[\w{}.\[\]]*)["']""", source):
                 shapes.add(re.sub(r"\{[^{}]*\}", "*", text.decode()))
-            shapes.update(f"*{it.decode()}" for it in re.findall(rb"""\+ ["'](_\w+)["']""", source))
-            shapes.update(
-                f"{it.decode()}*" for it in re.findall(rb"""with\(["'](\w+_)["']""", source)
-            )
-            shapes.update(
-                f"*{it.decode()}" for it in re.findall(rb"""with\(["'](_\w+)["']""", source)
-            )
-            shapes.update(
-                f"{it.decode()}*" for it in re.findall(rb"""\[["'](\w+_)["'] \+""", source)
-            )
+            for shape, pattern in _KEY_PARTS:
+                shapes.update(shape.format(it.decode()) for it in re.findall(pattern, source))
         telling = sorted(it for it in shapes if re.fullmatch(r"\w*\*\w*", it) and len(it) > 3)
         return re.compile("|".join(telling).replace("*", ".+")) if telling else None
 

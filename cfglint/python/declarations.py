@@ -63,6 +63,8 @@ def _option_part(option: Data) -> Json:
 def tree_schema(paths: Iterable[str], modules: Modules) -> Json | None:
     """One yacs tree from every file that adds to it. A node made elsewhere is open."""
     nodes = [(path, node) for path in paths for node in modules.extract(path, tree_nodes) or ()]
+    anywhere = {node["path"][1] for _, node in nodes if node["anywhere"] and node["path"][1:]}
+    nodes = [(path, node) for path, node in nodes if not node["anywhere"]]
     if not any(node["type"] == "object" for _, node in nodes):
         return None
     [(main, _)] = Counter(path for path, _ in nodes).most_common(1)
@@ -83,7 +85,7 @@ def tree_schema(paths: Iterable[str], modules: Modules) -> Json | None:
             block["properties"][node["path"][-1]] = (
                 either([earlier, part]) if earlier and part else earlier or part
             ) | {"x-source": earlier.get("x-source", place)}
-    _close(root)
+    _close(root, anywhere)
     return root | {"title": f"the yacs tree in {os.path.basename(root['x-source'][0])}"}
 
 
@@ -104,7 +106,8 @@ def _node(place: list[object]) -> Json:
     return {"type": "object", "properties": {}, "x-source": place, "x-family": "yacs"}
 
 
-def _close(block: Json) -> None:
+def _close(block: Json, anywhere: set[str]) -> None:
+    block["properties"] = {name: {} for name in sorted(anywhere)} | block["properties"]
     made, copied = block.pop("x-made", None), block.pop("x-copied", False)
     if made and not copied:
         block |= {"additionalProperties": False, "x-source": made}
@@ -112,7 +115,7 @@ def _close(block: Json) -> None:
         block["x-strays"] = "typos"
     for part in block["properties"].values():
         if "properties" in part:
-            _close(part)
+            _close(part, anywhere)
 
 
 def named_declaration(path: str, name: str, schemas: Schemas) -> Json | None:

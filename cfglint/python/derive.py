@@ -92,7 +92,9 @@ class Derivation:
         source = self.code.project.parse(self.config.path).source
         found = launches(root, source, self.code, self.application)
         scripts = [launch.script for launch in found]
-        share = 0 if "read-by-library" in self.config.dialect.traits else self.share
+        # A yacs tree refuses what it lacks, so one that does not fit is completed by a library.
+        is_shared = "read-by-library" in self.config.dialect.traits or self.application.has("tree")
+        share = 0 if is_shared else self.share
         reading = Reading(self.application, self.config.path, share, scripts)
         document = reading.block(root, is_top=True)
         if weak and "x-strays" not in document:

@@ -83,6 +83,7 @@ def tree_nodes(tree: ast.Module, source: bytes) -> list[Data]:
     """Each assignment below a variable that holds, or is given, a yacs node.
 
     A path starts with the variable. Its type is `object` for a node made here, else its value's.
+    A key that is set on a node chosen at run time may be `anywhere`.
     """
     assigned = [
         (dotted(target), value)
@@ -91,11 +92,15 @@ def tree_nodes(tree: ast.Module, source: bytes) -> list[Data]:
         if value and dotted(target)
     ]
     aliases: dict[str, str] = {}
+    loops = (it for it in statements(tree.body, nested=True) if isinstance(it, ast.For))
+    unknown = {dotted(loop.target) for loop in loops}  # variables that stand for any node
     found: list[Data] = []
     for path, value in assigned:
         head, dot, rest = path.partition(".")
         if not dot and "." in dotted(value):
             aliases[head] = dotted(value)
+        elif not dot and (last_name(value) == "getattr" or isinstance(value, ast.Subscript)):
+            unknown.add(head)
         elif dot or _is_node(value):
             found += _nodes(
                 [*aliases.get(head, head).split("."), *filter(None, rest.split("."))], value
@@ -103,7 +108,13 @@ def tree_nodes(tree: ast.Module, source: bytes) -> list[Data]:
     roots = {
         node["path"][0] for node in found if node["type"] == "object" or node["path"][-1].isupper()
     }
-    return [node for node in found if node["path"][0] in roots - {"self"}]
+    # A node that is given no keys here is filled elsewhere.
+    roots &= {node["path"][0] for node in found if node["path"][1:]}
+    return [
+        node | {"anywhere": node["path"][0] in unknown}
+        for node in found
+        if node["path"][0] in roots - {"self"} or (roots and node["path"][0] in unknown)
+    ]
 
 
 def _is_node(value: ast.expr) -> bool:

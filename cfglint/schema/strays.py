@@ -47,6 +47,11 @@ class Stray:
         return renames.get(self._plain_name)
 
     @property
+    def is_inferred(self) -> bool:
+        """Whether cfglint itself chose the code that this key is judged by."""
+        return "x-binding" in self.schema.document and self.refusal is None
+
+    @property
     def refusal(self) -> Json | None:
         """What is known of a key that the code raises on."""
         refusals: dict[str, Json] = self.block.get("x-removed", {})

@@ -7,6 +7,8 @@ from cfglint.schema.strays import Stray
 from cfglint.spelling import counted, listed
 from cfglint.syntax.nodes import Scalar, Span
 
+_MOST_INFERRED = 4  # with more strays in one config, it is likelier that the code was misread
+
 
 @rule("unknown-key", Severity.ERROR)
 def keys_are_declared(config: Config) -> Iterator[Finding]:
@@ -72,13 +74,15 @@ def _misspelt(key: Scalar, meant: str, message: str, example: Scalar | None = No
 
 
 def _strays(file: File, config: Config | None) -> Iterator[Finding]:
-    for violation in file.violations(config):
-        key = violation.value.key
-        if violation.keyword != "stray" or key is None:
+    strays = [Stray(found, file) for found in file.violations(config) if found.keyword == "stray"]
+    judged = [(stray, severity) for stray in strays if (severity := stray.severity)]
+    unexplained = [stray for stray, _ in judged if stray.is_inferred and not stray.typos]
+    for stray, severity in judged:
+        key = stray.value.key
+        if key is None:
             continue
-        stray = Stray(violation, file)
-        if (severity := stray.severity) is None:
-            continue
+        if len(unexplained) > _MOST_INFERRED and stray.is_inferred and not stray.typos:
+            severity = Severity.NOTE
         message, mend, meant = _explained(stray)
         is_certain = meant is not None and not stray.is_beside(meant)
         yield Finding(

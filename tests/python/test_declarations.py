@@ -277,3 +277,25 @@ def test_a_table_of_blocks_is_there_to_be_drawn_on(found):
 def test_a_loader_may_rewrite_values_before_they_are_checked(found, loader):
     files = {"train.py": PYDANTIC, "load.py": f"yaml.safe_load(f)\n{loader}"}
     assert found(files | {"run.yaml": RUN.replace("seed: 1", "seed: None")}) == []
+
+
+def test_keys_that_are_set_on_a_node_chosen_at_run_time_are_known(found):
+    tree = """
+        from yacs.config import CfgNode as CN
+
+        def extend(cfg):
+            cfg.lr = 0.1
+            cfg.left = CN()
+            cfg.right = CN()
+            for name in ("left", "right"):
+                side = getattr(cfg, name)
+                side.width = 8
+                side.model = "mlp"
+
+        def reload(path):
+            fresh = CN()
+            library.fill(fresh)
+    """
+    config = "lr: 0.2\nleft: {width: 4}\nmodel: {kind: gnn}\nright: {width: 2}\n"
+    assert found({"config.py": tree, "run.yaml": config + "from_the_library: 1"}) == []
+    assert found({"run.yaml": config.replace("{width: 2", "{widht: 2")}) == [("unknown-key", 4)]

@@ -133,3 +133,17 @@ def test_a_file_that_a_library_reads_needs_no_reader_in_the_project(found):
     script = SCRIPT + 'cfg["model_type"], cfg["architectures"]'
     description = RUN + "model_type: lm\narchitectures: [LM]\nmax_window_layers: 2"
     assert found({"train.py": script, "run.yaml": description}) == []
+
+
+def test_many_strays_in_one_config_cast_doubt_on_the_reading(found):
+    names = [f"option_{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"]
+    script = SCRIPT + "\n".join(f'cfg["{name}"]' for name in names)
+    config = RUN + "".join(f"{name}: 1\n" for name in names)
+    spare = [f"{word}: 1\n" for word in ("alpha", "brook", "cedar", "delta", "ember")]
+    assert len(found({"train.py": script, "run.yaml": config + "".join(spare[:4])})) == 4
+    assert found({"run.yaml": config + "".join(spare)}) == []
+
+
+def test_a_key_that_the_code_rewrites_is_read(found):
+    script = SCRIPT + 'for key in cfg: use(key.replace("filters", "filter"))'
+    assert found({"train.py": script, "run.yaml": RUN + "pre_filters: 2"}) == []
