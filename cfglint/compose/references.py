@@ -26,7 +26,7 @@ from cfglint.syntax.builder import unknown_bases
 from cfglint.syntax.nodes import Mapping, Node, Scalar
 
 _MOST_SEARCHES = 50
-_DOLLARLESS = re.compile(r"(?<![$\\{])\{\$?(\.*[A-Za-z_][\w-]*(?:\.[\w-]+)*)\}(?!\})")
+_DOLLARLESS = re.compile(r"(?<![$@%#\\{])\{\$?(\.*[A-Za-z_][\w-]*(?:\.[\w-]+)*)\}(?!\})")
 
 
 class Surroundings(Protocol):

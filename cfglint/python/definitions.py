@@ -138,7 +138,9 @@ def _field(annotation: ast.expr | None, default: ast.expr | None, line: int) -> 
         if isinstance(default, ast.Constant) and default.value is ...:
             default = None
     if default is None:
-        field["required"] = field.get("init", True)
+        inside = ast.walk(annotation) if annotation else ()  # `Annotated[int, Field(default=1)]`
+        has_default = any(isinstance(it, ast.keyword) and "default" in str(it.arg) for it in inside)
+        field["required"] = field.get("init", True) and not has_default
     elif scalar(default) is not ...:
         field["default"] = scalar(default)
     return field

@@ -24,7 +24,7 @@ def tolerated(value: Value, part: Json, family: str) -> bool:
     if not isinstance(node, Scalar):
         # Only a loader that checks types minds a list or mapping in place of a single value.
         kind = "object" if value.is_mapping else "array"
-        return kind not in wanted and family not in ENFORCING
+        return kind not in wanted and (family not in ENFORCING or _is_sweep(value, wanted))
     if data is None or data is UNKNOWN:
         return True
     if "enum" in part:
@@ -46,6 +46,12 @@ def tolerated(value: Value, part: Json, family: str) -> bool:
     if isinstance(data, float) and _COUNTS.isdisjoint(words(value.name)):
         return True  # `int` is often written where any number works
     return not _breaks_unchecked(node, data, wanted)
+
+
+def _is_sweep(value: Value, wanted: list[str]) -> bool:
+    """Several numbers where one is wanted are usually tried in turn."""
+    numbers = [item.number for item in value.children] if value.is_list else []
+    return len(numbers) > 1 and None not in numbers and bool({"integer", "number"} & set(wanted))
 
 
 def _is_choice(data: Any, part: Json) -> bool:

@@ -109,3 +109,7 @@ def test_a_template_for_the_program_needs_no_dollar_where_nothing_has_one(found)
     text = "lr: 0.1\nmodel: {name: vit}\nfile: '{model.name}-{epoch}.pt'\n"
     assert found(text) == []
     assert found(text + "run: ${model.name}") == [("broken-interpolation", 3)]
+
+
+def test_another_tool_s_sigil_needs_no_dollar(found):
+    assert found("lr: 0.1\nmodel: {name: vit}\na: '@{model.name}'\nb: ${model.name}") == []

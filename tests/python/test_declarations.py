@@ -299,3 +299,19 @@ def test_keys_that_are_set_on_a_node_chosen_at_run_time_are_known(found):
     config = "lr: 0.2\nleft: {width: 4}\nmodel: {kind: gnn}\nright: {width: 2}\n"
     assert found({"config.py": tree, "run.yaml": config + "from_the_library: 1"}) == []
     assert found({"run.yaml": config.replace("{width: 2", "{widht: 2")}) == [("unknown-key", 4)]
+
+
+def test_a_default_inside_annotated_and_a_list_to_sweep_are_accepted(found):
+    model = """
+        from pydantic import BaseModel, Field
+
+        class Run(BaseModel):
+            lr: float
+            epochs: int
+            seed: int
+            width: int
+            spare: Annotated[int, Field(default=1)]
+    """
+    config = "lr: [0.1, 0.01]\nepochs: 1\nseed: 1\nwidth: 8"
+    assert found({"run.py": model, "run.yaml": config}) == []
+    assert found({"run.py": model.replace("default=1", "gt=1")}) == [("missing-key", 1)]

@@ -121,3 +121,7 @@ def test_a_lone_module_is_taken_as_meant_if_it_has_a_like_name(found):
     files = {"datasets.py": "class ImageCorpus: ..."}
     assert found(files | config("datasets.ImageCorpusV1")) == [("broken-target", 3)]
     assert found(config("datasets.load_from_disk")) == []
+
+
+def test_a_class_path_may_be_a_file_of_class_names(found):
+    assert found({"train.py": "", "run.yaml": "lr: 0.1\nclass_path: labels/classes.txt"}) == []
