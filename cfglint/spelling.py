@@ -46,7 +46,8 @@ def _is_slip(ours: str, theirs: str) -> bool:
         if len(at) == 2 and at[1] == at[0] + 1:
             return sorted(ours) == sorted(theirs) and len(ours) > 2
         # Short words, and those with another first letter, are often words too: relu, gelu.
-        return len(at) == 1 and at[0] > 0 and len(ours) > 5
+        is_numbered = ours[-1].isdigit() or theirs[-1].isdigit()  # level1 and levels
+        return len(at) == 1 and at[0] > 0 and len(ours) > 5 and not is_numbered
     shorter, longer = sorted((ours, theirs), key=len)
     return len(longer) > 3 and shorter in _deletions(longer) and shorter[0] == longer[0]
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from cfglint.project.python_text import PythonText
 from cfglint.project.walk import ancestors
 from cfglint.python.outline import Outline
-from cfglint.spelling import is_typo
+from cfglint.spelling import is_typo, words
 
 T = TypeVar("T")
 
@@ -105,6 +105,15 @@ class Application:
         """Whether a script in the folder itself loads a config by name."""
         beside = (it for path, it in self.outlines.items() if os.path.dirname(path) == self.home)
         return any(it.configs and {"pyyaml", "converts"} & set(it.traits.split()) for it in beside)
+
+    @cached_property
+    def imports_submodule(self) -> bool:
+        """Whether part of the program lies in another repository, whose Python is not read."""
+        project = self.text.project
+        listing = project.read(os.path.join(project.root, ".gitmodules")).decode(errors="replace")
+        paths = re.findall(r"(?m)^\s*path\s*=\s*(\S+)", listing)
+        parts = {word for path in paths for word in words(os.path.basename(path))}
+        return any(name.partition(".")[0].lower() in parts for name in self.names("imports"))
 
     def mentions(self, name: str) -> bool:
         """Unless the program stands alone, any Python in the project may be part of it."""

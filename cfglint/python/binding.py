@@ -13,7 +13,7 @@ from cfglint.project.walk import is_inside
 from cfglint.python.application import Application
 from cfglint.python.codebase import Codebase
 from cfglint.python.finder import Symbol
-from cfglint.python.parts import Json
+from cfglint.python.parts import Json, types_of
 from cfglint.syntax.nodes import Mapping, Node
 
 _FILES_TRIED = 3
@@ -68,7 +68,11 @@ def fit(node: Mapping, block: Json, depth: int = _DEEPEST) -> Fit:
         part = block["properties"].get(name.replace("-", "_"))
         if part is None and is_for_loader(name):
             continue
-        matched, total = matched + (part is not None), total + 1
+        # A file that describes each field has the right names, but a block for every value.
+        describes = isinstance(child, Mapping) and "object" not in (
+            types_of(part or {}) or ["object"]
+        )
+        matched, total = matched + (part is not None and not describes), total + 1
         if (
             part
             and "properties" in part

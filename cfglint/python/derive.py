@@ -65,7 +65,8 @@ class Derivation:
         fit = self.binder.best(root.node) if isinstance(root.node, Mapping) else None
         if fit is None or (trust := self._trust(fit)) is Trust.WEAK:
             return None
-        return Tailor(self.binder, fit.block, trust).block(root, fit.block)
+        document = Tailor(self.binder, fit.block, trust).block(root, fit.block)
+        return document | {"x-binding": "declared"}
 
     def _trust(self, fit: Fit) -> Trust:
         if fit.block["x-family"] == "yacs":
@@ -92,9 +93,7 @@ class Derivation:
         source = self.code.project.parse(self.config.path).source
         found = launches(root, source, self.code, self.application)
         scripts = [launch.script for launch in found]
-        # A yacs tree refuses what it lacks, so one that does not fit is completed by a library.
-        is_shared = "read-by-library" in self.config.dialect.traits or self.application.has("tree")
-        share = 0 if is_shared else self.share
+        share = 0 if self._has_other_readers else self.share
         reading = Reading(self.application, self.config.path, share, scripts)
         document = reading.block(root, is_top=True)
         if weak and "x-strays" not in document:
@@ -105,6 +104,13 @@ class Derivation:
             document["properties"] |= self._section(section, document)
         _require(document, found)
         return document
+
+    @property
+    def _has_other_readers(self) -> bool:
+        """A yacs tree refuses what it lacks, so one that does not fit is completed by a library."""
+        if "read-by-library" in self.config.dialect.traits:
+            return True
+        return self.application.has("tree") or self.application.imports_submodule
 
     def _section(self, value: Value, document: Json) -> Json:
         """A block that a class of its own declares."""

@@ -24,7 +24,7 @@ def tolerated(value: Value, part: Json, family: str) -> bool:
     if not isinstance(node, Scalar):
         # Only a loader that checks types minds a list or mapping in place of a single value.
         kind = "object" if value.is_mapping else "array"
-        return kind not in wanted and (family not in ENFORCING or _is_sweep(value, wanted))
+        return kind not in wanted and (family not in ENFORCING or _stands_for_one(value, wanted))
     if data is None or data is UNKNOWN:
         return True
     if "enum" in part:
@@ -48,8 +48,10 @@ def tolerated(value: Value, part: Json, family: str) -> bool:
     return not _breaks_unchecked(node, data, wanted)
 
 
-def _is_sweep(value: Value, wanted: list[str]) -> bool:
-    """Several numbers where one is wanted are usually tried in turn."""
+def _stands_for_one(value: Value, wanted: list[str]) -> bool:
+    """In the place of one value, a mapping usually describes it, and numbers are tried in turn."""
+    if value.is_mapping:
+        return "array" not in wanted
     numbers = [item.number for item in value.children] if value.is_list else []
     return len(numbers) > 1 and None not in numbers and bool({"integer", "number"} & set(wanted))
 

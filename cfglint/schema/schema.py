@@ -62,6 +62,11 @@ class Schema:
         self._names: dict[int, Names] = {}
         self._plain: dict[int, bool] = {}
 
+    @property
+    def is_inferred(self) -> bool:
+        """Whether cfglint itself chose the code that this comes from."""
+        return "x-binding" in self.document
+
     def declared_at(self, part: Any) -> Span | None:
         """Where a key or block is declared."""
         if self._locate and isinstance(part, dict) and "x-source" in part:

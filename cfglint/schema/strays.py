@@ -48,8 +48,7 @@ class Stray:
 
     @property
     def is_inferred(self) -> bool:
-        """Whether cfglint itself chose the code that this key is judged by."""
-        return "x-binding" in self.schema.document and self.refusal is None
+        return self.schema.is_inferred and self.refusal is None
 
     @property
     def refusal(self) -> Json | None:

@@ -41,7 +41,9 @@ def syntax(file: File) -> Iterator[Finding]:
     """
     parsed = file.parsed
     if fault := parsed.fault:
-        yield Finding(fault.span, fault.message, help=fault.help)
+        is_lenient = fault.kind == "syntax" and _may_be_json5(file)
+        severity = Severity.NOTE if is_lenient else None
+        yield Finding(fault.span, fault.message, help=fault.help, severity=severity)
         return
     refusal = parsed.refusal
     if file.configs and not refusal and "hjson" not in file.dialect.traits:
@@ -52,8 +54,14 @@ def syntax(file: File) -> Iterator[Finding]:
             refusal.span,
             f"{refusal.message}, so {loader} refuses the file",
             help=refusal.help,
-            severity=Severity.WARNING if file.configs else Severity.NOTE,
+            severity=Severity.WARNING
+            if file.configs and not _may_be_json5(file)
+            else Severity.NOTE,
         )
+
+
+def _may_be_json5(file: File) -> bool:
+    return file.source.is_json and file.python_mentions("json5")
 
 
 @syntax.also

@@ -315,3 +315,11 @@ def test_a_default_inside_annotated_and_a_list_to_sweep_are_accepted(found):
     config = "lr: [0.1, 0.01]\nepochs: 1\nseed: 1\nwidth: 8"
     assert found({"run.py": model, "run.yaml": config}) == []
     assert found({"run.py": model.replace("default=1", "gt=1")}) == [("missing-key", 1)]
+
+
+def test_a_file_that_describes_the_fields_is_not_held_to_their_types(found):
+    names = ("lr", "epochs", "dropout", "width")
+    model = "from pydantic import BaseModel\nclass Run(BaseModel):\n"
+    model += "".join(f"    {name}: float = 1\n" for name in names)
+    notes = "".join(f"{name}: {{impact: 2}}\n" for name in names)
+    assert found({"run.py": model, "notes.yaml": notes}) == []

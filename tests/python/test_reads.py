@@ -147,3 +147,14 @@ def test_many_strays_in_one_config_cast_doubt_on_the_reading(found):
 def test_a_key_that_the_code_rewrites_is_read(found):
     script = SCRIPT + 'for key in cfg: use(key.replace("filters", "filter"))'
     assert found({"train.py": script, "run.yaml": RUN + "pre_filters: 2"}) == []
+
+
+def test_a_submodule_that_the_program_imports_may_read_a_key(found):
+    files = {"train.py": SCRIPT + "import engine", "run.yaml": RUN + "spare: 1"}
+    assert found(files) == [("unknown-key", 6)]
+    assert found({".gitmodules": '[submodule "e"]\n\tpath = vendor/Engine-LM\n'}) == []
+
+
+def test_a_project_that_reads_json5_may_leave_keys_bare(found):
+    assert found({"net.json": '{"model_type": "gan", width: 2}'}) == [("syntax", 1)]
+    assert found({"load.py": "import json5"}) == []
