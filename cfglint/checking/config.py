@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from cfglint.compose.composed import Composed
-from cfglint.compose.values import Value
+from cfglint.compose.values import Tree, Value
 from cfglint.dialects.data import word_list
 from cfglint.findings.finding import Finding
 from cfglint.quantities.figures import Figures
@@ -15,23 +16,29 @@ from cfglint.quantities.networks import Network
 from cfglint.quantities.quantity import Quantity
 from cfglint.quantities.vocabulary import Index
 from cfglint.spelling import words
+from cfglint.syntax.nodes import Mapping, Source
+from cfglint.syntax.scalars import UNKNOWN_LOADER
 
 if TYPE_CHECKING:
     from cfglint.checking.file import File
     from cfglint.quantities.families import Member
     from cfglint.quantities.laws import Scaling
 
+_EMPTY = Tree(Mapping(Source("", ""), 0, 0), UNKNOWN_LOADER).root
+
 
 class Config(Figures):
     """One thing that somebody would launch: a preset, a composed config or a whole file."""
 
     def __init__(self, composed: Composed, file: File) -> None:
-        self._index = Index(composed.root, composed.dialect)
-        super().__init__(self._index.scopes[()], composed.dialect, composed.complete)
         self.composed = composed
         self.file = file
         self.root = composed.root
         self.preset = composed.preset
+        self._index = Index(composed.root, composed.dialect)
+        if self._index.anywhere and self.lies_in("templates"):
+            self._index = Index(_EMPTY, composed.dialect)  # whatever fills it in chooses the sizes
+        super().__init__(self._index.scopes[()], composed.dialect, composed.complete)
 
     @property
     def name(self) -> str:
@@ -43,16 +50,15 @@ class Config(Figures):
 
     def lies_in(self, vocabulary: str) -> bool:
         """Whether its path or preset is named with one of the words of a list."""
-        place = f"{self.file.project.relative(self.file.path)} {self.preset}"
-        return not word_list(vocabulary).isdisjoint(words(place))
+        place = words(f"{self.file.path.removeprefix(self.file.project.root)} {self.preset}")
+        joined = map("".join, pairwise(place))
+        return not word_list(vocabulary).isdisjoint((*place, *joined))
 
     @cached_property
     def devices(self) -> Quantity | None:
         """From `--world-size`, else from the config, else from a line that launches it."""
         if given := self.file.settings.get("world-size"):
             return Quantity(given, "--world-size")
-        if self.lies_in("templates"):  # whatever fills it in chooses the machines
-            return None
         stated = Figures(self.hits, self.dialect, self.complete).devices
         if stated or self.preset:
             return stated
