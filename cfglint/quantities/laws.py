@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from cfglint.quantities.families import Member
+from cfglint.quantities.members import Member
 from cfglint.quantities.votes import (
     Vote,
     agree,
@@ -52,23 +52,17 @@ class Scaling(NamedTuple):
     vote: Vote | None = None
     mark: str = ""  # what sets it apart from the other families, such as `PHASE 2`
 
-    def describe(self, witnesses: list[Member], voters: int) -> str:
-        if len(witnesses) == 1:
-            return witnesses[0].name
-        kin = f"with {self.mark}" if self.mark else "like it"
-        return f"{len(witnesses)} of the {voters} configs {kin}"
-
 
 def infer_laws(families: list[list[Member]]) -> list[Scaling]:
     scalings = []
-    shared = Counter(leaf for family in families for leaf in family[0].leaves["identity"])
+    shared = Counter(leaf for family in families for leaf in family[0].identity)
     for family in families:
         rated = without_rate_sweeps(family)
         voters = one_each(rated, lambda member: (member.scale, member.law_rate))
-        own = [leaf for leaf in family[0].leaves["identity"] if shared[leaf] < len(families)]
+        own = [leaf for leaf in family[0].identity if shared[leaf] < len(families)]
         marks = [f"{leaf[0][-1]} {leaf[1]}" for leaf in own if isinstance(leaf, tuple)]
         scalings.append(Scaling(family, rated, voters, mark=marks[0] if len(marks) == 1 else ""))
-    polls = [_poll(scaling.voters) for scaling in scalings]
+    polls = [_poll(scaling.voters) if scaling.voters else {} for scaling in scalings]
     support: Counter[Law] = Counter()
     for poll in polls:
         support.update({law: len(result.agreeing) - 1 for law, result in poll.items()})
@@ -77,8 +71,8 @@ def infer_laws(families: list[list[Member]]) -> list[Scaling]:
 
 def _poll(voters: list[Member]) -> dict[Law, Vote]:
     results = {}
-    for law in (CONSTANT,) if voters and voters[0].self_scaled else LAWS:
-        if not voters or not all(map(law.weight, voters)):
+    for law in (CONSTANT,) if voters[0].self_scaled else LAWS:
+        if not all(map(law.weight, voters)):
             continue
         result = vote(voters, law.constant)
         rates = [member.law_rate for member in result.agreeing]

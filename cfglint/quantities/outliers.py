@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cfglint.dialects.data import word_list
-from cfglint.quantities.families import Member
-from cfglint.quantities.laws import CONSTANT, PER_WORKER, Scaling, follows_square_root
+from cfglint.quantities.laws import CONSTANT, PER_WORKER, Law, Scaling, follows_square_root
+from cfglint.quantities.members import Member
 from cfglint.quantities.votes import (
+    Vote,
     agree,
     batch_of,
     comparable,
@@ -26,31 +27,42 @@ _SCALE_WORDS = ("scale", "batch", "devices", "nodes", "performance")
 
 class Outlier(NamedTuple):
     member: Member
-    witnesses: list[Member]  # those that agree, the comparable ones first
+    witness: Member  # a comparable one of those that agree
+    agreeing: int
     voters: int
+
+    def describe_others(self, scaling: Scaling) -> str:
+        if self.agreeing == 1:
+            return self.witness.name
+        kin = f"with {scaling.mark}" if scaling.mark else "like it"
+        return f"{self.agreeing} of the {self.voters} configs {kin}"
 
 
 def rate_outliers(scaling: Scaling) -> Iterator[Outlier]:
     law, result, voters = scaling.law, scaling.vote, scaling.voters
     if not voters:
         return
-    self_scaled = voters[0].self_scaled
-    if not (self_scaled or law is PER_WORKER or all(member.batch for member in voters)):
+    needs_batches = not voters[0].self_scaled and law is not PER_WORKER
+    if needs_batches and not all(member.batch for member in voters):
         return
     if len(voters) == 2 and _rates_clash(*voters) and _are_one_recipe(*voters):
-        yield Outlier(voters[1], voters[:1], 2)
+        yield Outlier(voters[1], voters[0], agreeing=1, voters=2)
     if law is None or result is None:
         return
-    is_lenient = not self_scaled and (
-        law is CONSTANT or (law is not PER_WORKER and len(result.agreeing) == 2)
-    )
-    excuse = follows_square_root if law is PER_WORKER else in_band if is_lenient else None
     for member in scaling.rated:
         peers = [witness for witness in result.witnesses if comparable(member, witness)]
         if not peers or agree(law.constant(member), result.value):
             continue
-        if not (excuse and any(excuse(member, peer) for peer in peers)):
-            yield _outlier(member, peers[0], result.agreeing, result.voters)
+        if not any(_excuses_rate(member, peer, law, result) for peer in peers):
+            yield _outlier(member, peers[0], result)
+
+
+def _excuses_rate(member: Member, peer: Member, law: Law, result: Vote) -> bool:
+    if law is PER_WORKER:
+        return follows_square_root(member, peer)
+    # Neither a constant rate nor a pair shows how the rate is meant to follow the batch.
+    is_lenient = not member.self_scaled and (law is CONSTANT or len(result.agreeing) == 2)
+    return is_lenient and in_band(member, peer)
 
 
 def _are_one_recipe(first: Member, second: Member) -> bool:
@@ -77,7 +89,7 @@ def batch_outliers(scaling: Scaling) -> Iterator[Outlier]:
     if len(voters) == 2:
         few, many = sorted(voters, key=PER_WORKER.weight)
         if _left_unscaled(few, many) and _are_one_recipe(few, many):
-            yield Outlier(many, [few], 2)
+            yield Outlier(many, few, agreeing=1, voters=2)
     if len(voters) < 3:
         return
     result = vote(voters, batch_of)
@@ -86,15 +98,14 @@ def batch_outliers(scaling: Scaling) -> Iterator[Outlier]:
     for member in members:
         if agree(batch_of(member), result.value) or not _accumulates(member, 2):
             continue
-        peers = [
-            one for one in result.witnesses if _as_long(member, one) and comparable(member, one)
-        ]
+        as_long = (witness for witness in result.witnesses if _as_long(member, witness))
+        peers = [witness for witness in as_long if comparable(member, witness)]
         if peers and not any(_rate_followed(member, peer, scaling) for peer in peers):
-            yield _outlier(member, peers[0], result.agreeing, result.voters)
+            yield _outlier(member, peers[0], result)
 
 
-def _outlier(member: Member, peer: Member, agreeing: list[Member], voters: int) -> Outlier:
-    return Outlier(member, [peer, *agreeing[1:]], voters)
+def _outlier(member: Member, peer: Member, result: Vote) -> Outlier:
+    return Outlier(member, peer, len(result.agreeing), result.voters)
 
 
 def _accumulates(member: Member, least: int) -> bool:

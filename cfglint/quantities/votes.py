@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from cfglint.quantities.families import Member, grouped
+from cfglint.quantities.families import Key, grouped
+from cfglint.quantities.members import Member
 
 _TOLERANCE = 1.05  # rounded accumulation counts leave batches a few percent apart
 _SLACK = 1.1
@@ -25,9 +26,9 @@ class Vote(NamedTuple):
         return self.agreeing[:_MOST_WITNESSES]
 
 
-def one_each(members: Iterable[Member], key: Callable[[Member], Hashable]) -> list[Member]:
+def one_each(members: Iterable[Member], key: Key) -> list[Member]:
     """Copies vote once."""
-    return [copies[0] for copies in grouped((key(member), member) for member in members)]
+    return [copies[0] for copies in grouped(members, key)]
 
 
 def vote(voters: list[Member], measure: Callable[[Member], float]) -> Vote:
@@ -81,7 +82,7 @@ def without_batch_sweeps(family: list[Member]) -> list[Member]:
     """Different batches on the same machines are an experiment, not a slip."""
     return [
         member
-        for group in grouped((member.hardware, member) for member in family)
+        for group in grouped(family, lambda member: member.hardware)
         if _all_agree([member.batch.value for member in group if member.batch and member.workers])
         for member in group
     ]
@@ -91,7 +92,7 @@ def without_rate_sweeps(family: list[Member]) -> list[Member]:
     rated = (member for member in without_batch_sweeps(family) if member.rate)
     return [
         member
-        for group in grouped(((member.hardware, member.scale), member) for member in rated)
+        for group in grouped(rated, lambda member: (member.hardware, member.scale))
         if _all_agree([member.law_rate for member in group])
         for member in group
     ]
@@ -104,18 +105,27 @@ def _all_agree(values: list[float]) -> bool:
 def settle_accumulation(families: list[list[Member]]) -> None:
     """Decide whether accumulation multiplies the batch key, or only splits it up."""
     members = [member for family in families for member in family if member.accumulation]
-    if not all(
-        m.micro and m.accumulation and m.micro.value % m.accumulation.value == 0 for m in members
-    ):
+    if not all(map(_could_split_batch, members)):
         return
 
-    def agreement(splits: bool) -> int:
+    def assume(splits: bool) -> None:
         for member in members:
             member.accumulation_splits_batch = splits
-        known = ([member for member in family if member.batch] for family in families)
-        return sum(len(vote(voters, batch_of).agreeing) for voters in known if voters)
 
-    agreement(agreement(True) > agreement(False))
+    assume(splits=False)
+    multiplying = _agreeing_batches(families)
+    assume(splits=True)
+    assume(splits=_agreeing_batches(families) > multiplying)
+
+
+def _could_split_batch(member: Member) -> bool:
+    batch, steps = member.micro, member.accumulation
+    return batch is not None and steps is not None and batch.value % steps.value == 0
+
+
+def _agreeing_batches(families: list[list[Member]]) -> int:
+    known = ([member for member in family if member.batch] for family in families)
+    return sum(len(vote(voters, batch_of).agreeing) for voters in known if voters)
 
 
 def batch_of(member: Member) -> float:

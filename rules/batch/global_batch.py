@@ -70,16 +70,17 @@ def siblings_keep_their_batch(siblings: Siblings) -> Iterator[Finding]:
     from cfglint.quantities.outliers import batch_outliers
 
     for scaling in siblings.scalings:
-        for member, witnesses, voters in batch_outliers(scaling):
-            ours, theirs, steps = member.batch, witnesses[0].batch, member.accumulation
+        for outlier in batch_outliers(scaling):
+            member, witness = outlier.member, outlier.witness
+            ours, theirs, steps = member.batch, witness.batch, member.accumulation
             assert ours and theirs and steps
-            others = scaling.describe(witnesses, voters)
+            others = outlier.describe_others(scaling)
             fitting = steps.value * theirs.value / ours.value
             yield Finding(
                 member.own(steps),
                 f"the global batch is {ours} here, but {theirs} in {others}",
                 label=ours.shown,
-                related=[member.workers, member.micro, (witnesses[0].accumulation, theirs.shown)],
+                related=[member.workers, member.micro, (witness.accumulation, theirs.shown)],
                 help=f"{counted(round(fitting), 'step')} would match" if fitting >= 1 else None,
                 severity=Severity.WARNING,
             )

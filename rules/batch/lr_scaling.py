@@ -6,12 +6,13 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from cfglint import Config, Finding, Fix, Severity, Siblings, rule
+from cfglint.syntax.nodes import Span
 from cfglint.syntax.scalars import spell_number
 
 if TYPE_CHECKING:
-    from cfglint.quantities.families import Member
+    from cfglint.quantities.departures import Departure
     from cfglint.quantities.laws import Law
-    from cfglint.quantities.references import Departure
+    from cfglint.quantities.members import Member
 
 
 @rule("lr-scaling", Severity.WARNING)
@@ -39,7 +40,7 @@ def rates_keep_their_law(siblings: Siblings) -> Iterator[Finding]:
     """
     declared = list(_declared_laws(siblings.configs))
     for (reference, *others), law in declared:
-        from cfglint.quantities.references import from_declared
+        from cfglint.quantities.departures import from_declared
 
         for departure in from_declared([c.member for c in others], reference.member, law):
             yield _departed(departure, f"the settings declare a {law} law from {reference.name}")
@@ -49,23 +50,21 @@ def rates_keep_their_law(siblings: Siblings) -> Iterator[Finding]:
     from cfglint.quantities.outliers import rate_outliers
 
     for scaling in siblings.scalings:
-        for member, witnesses, voters in rate_outliers(scaling):
-            if member not in governed:
-                kin = scaling.describe(witnesses, voters)
-                yield _off_law(member, witnesses[0], kin, scaling.law)
+        for outlier in rate_outliers(scaling):
+            if outlier.member not in governed:
+                kin = outlier.describe_others(scaling)
+                yield _off_law(outlier.member, outlier.witness, kin, scaling.law)
 
 
 @rates_keep_their_law.also
 def rate_suits_its_reference(config: Config) -> Iterator[Finding]:
     yield from config.declared_faults("lr-scaling")
     if config.has("lr") and config.base and not config.lies_in("trial"):
-        from cfglint.quantities.references import from_base
+        from cfglint.quantities.departures import from_base
 
         if departure := from_base(config.member, config.base.member):
-            theirs = departure.reference
-            yield _departed(
-                departure, f"its base trains a batch of {theirs.batch} at {theirs.rate}"
-            )
+            base = departure.reference
+            yield _departed(departure, f"its base trains a batch of {base.batch} at {base.rate}")
 
 
 def _declared_laws(configs: list[Config]) -> Iterator[tuple[list[Config], str]]:
@@ -74,19 +73,26 @@ def _declared_laws(configs: list[Config]) -> Iterator[tuple[list[Config], str]]:
         for law in laws:
             files, presets = law.get("files"), law.get("presets", ["*"])
             inside = [c for c in configs if not files or layer.matches(files, c.file.path)]
-            named = [
-                c for c in inside if law["reference"] in (c.name, os.path.basename(c.file.path))
-            ]
+            named = [config for config in inside if _is_called(config, law["reference"])]
             if len(named) == 1:
                 others = [c for c in inside if any(fnmatchcase(c.name, glob) for glob in presets)]
                 yield named + others, law["law"]
+
+
+def _is_called(config: Config, name: str) -> bool:
+    return name in (config.name, os.path.basename(config.file.path))
+
+
+def _rate_to_match(member: Member, other: Member, law: Law) -> str:
+    assert member.rate
+    return spell_number(member.rate.value * law.constant(other) / law.constant(member))
 
 
 def _departed(departure: Departure, reason: str) -> Finding:
     member, reference, law = departure
     rate = member.rate
     assert rate
-    fitting = spell_number(rate.value * law.constant(reference) / law.constant(member))
+    fitting = _rate_to_match(member, reference, law)
     size = f" for a batch of {member.batch}" if member.batch else ""
     return Finding(
         member.own(rate),
@@ -106,7 +112,7 @@ def _off_law(member: Member, witness: Member, others: str, law: Law | None) -> F
             related=[(theirs, witness.name)],
             help="one of the two is probably a slip",
         )
-    fitting = spell_number(rate.value * law.constant(witness) / law.constant(member))
+    fitting = _rate_to_match(member, witness, law)
     if law.name == "per-worker":
         ours, usual = (spell_number(law.constant(one)) for one in (member, witness))
         message = f"this trains at {ours}, but the rate times the workers is {usual} in {others}"
@@ -118,19 +124,19 @@ def _off_law(member: Member, witness: Member, others: str, law: Law | None) -> F
         message = f"the rate is {rate} here, but it grows {growth} the batch in {others}"
         label = f"at a batch of {member.batch}"
     where = member.own(rate)
-    is_editable = (
-        where is rate and rate.span and rate.span.written.strip("\"'") == str(member.rate_key)
-    )
     return Finding(
         where,
         message,
         label=label if where is rate else "",
         related=[rate, (theirs, witness.name)],
         help=f"{fitting} would match",
-        fix=Fix(rate.span.find(str(member.rate_key)), fitting)
-        if is_editable and rate.span
-        else None,
+        fix=_rewrite(rate.span, str(member.rate_key), fitting) if where is rate else None,
     )
+
+
+def _rewrite(span: Span | None, old: str, new: str) -> Fix | None:
+    """Only a number that is written out, perhaps in quotes, can be replaced."""
+    return Fix(span.find(old), new) if span and span.written.strip("\"'") == old else None
 
 
 def _no_reason(member: Member, witness: Member) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cfglint.quantities.families import Member, is_smoke_test
 from cfglint.quantities.laws import LAWS, LINEAR, Law
+from cfglint.quantities.members import Member
 from cfglint.quantities.votes import agree, batch_ratio, in_band
 
 _TELLING_RATIO = 2
@@ -26,9 +26,9 @@ def from_base(member: Member, base: Member) -> Departure | None:
     ratio = batch_ratio(member, base)
     if not ratio or not member.rate or not base.rate or member.self_scaled or base.self_scaled:
         return None
-    if agree(ratio, 1, _TELLING_RATIO - 0.01) or is_smoke_test(member):
+    if agree(ratio, 1, _TELLING_RATIO - 0.01) or member.is_smoke_test:
         return None
-    if member.figures.uses("batch_ramp") or member.leaves["identity"] != base.leaves["identity"]:
+    if member.figures.uses("batch_ramp") or member.identity != base.identity:
         return None
     must_scale = "linear-scaling" in member.figures.dialect.traits
     if in_band(member, base) and not (must_scale and member.law_rate == base.law_rate):
