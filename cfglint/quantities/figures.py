@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from functools import cached_property
-from typing import Any
 
 from cfglint.compose.values import Value
 from cfglint.dialects import data
@@ -14,17 +13,21 @@ from cfglint.spelling import words
 
 MODEL_PARALLEL = ("tensor_parallel", "pipeline_parallel", "context_parallel")
 
+Row = dict[str, int]
+
 
 class Figures(Roles):
     """Each figure is None where it cannot be told."""
 
     @cached_property
-    def model(self) -> dict[str, Any]:
+    def model(self) -> Row:
         """The row of the model table that the model's name selects."""
         name = self.value("model_name")
+        if name is None:
+            return {}
         table = data.load("models") | self.dialect.fields.get("models", {})
-        rows = {words(known): row for known, row in table.items()}
-        return rows.get(words(name.text or ""), {}) if name else {}
+        rows: dict[tuple[str, ...], Row] = {words(known): row for known, row in table.items()}
+        return rows.get(words(name.text or ""), {})
 
     def of_model(self, fact: str) -> Quantity | None:
         name = self.value("model_name")
@@ -48,11 +51,8 @@ class Figures(Roles):
         if value is None or not split:
             return None
         # Under a vague name such a list may hold device numbers or split points instead.
-        is_rising = (
-            len(split) > 1
-            and split == sorted(split)
-            and (split[0] == 0 or len(set(split)) == len(split))
-        )
+        is_sorted = len(split) > 1 and split == sorted(split)
+        is_rising = is_sorted and (split[0] == 0 or len(set(split)) == len(split))
         return None if is_rising and "layers" not in words(value.name) else split
 
     @cached_property
@@ -137,11 +137,8 @@ class Figures(Roles):
         """Where the schedule ends, in `epochs`, `steps` or `samples`."""
         if self.has(f"decay_{unit}"):
             return self.positive(f"decay_{unit}")
-        if (
-            unit == "steps"
-            and self.dialect.is_generic
-            and (self.has("epochs") or self.has("episodes"))
-        ):
+        has_rounds = self.has("epochs") or self.has("episodes")
+        if unit == "steps" and has_rounds and self.dialect.is_generic:
             return None  # these may be the steps of one epoch or episode
         return self.positive(unit)
 

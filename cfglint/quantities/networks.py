@@ -31,27 +31,22 @@ class Network(Roles):
     def is_transformer(self) -> bool:
         if not self.dialect.is_generic or self.has("ffn_width") or self.has("kv_heads"):
             return True
-        named = {word for name in self._names for word in (*words(name), "".join(words(name)))}
+        names = {name for key in self._neighbours for name in key.names}
+        named = {word for name in names for word in (*words(name), "".join(words(name)))}
         return not word_list("transformer").isdisjoint(named)
 
     @property
     def has_head_size(self) -> bool:
         """Also under a spelling that no dialect knows, such as `qk_head_dim`."""
-        sizes = word_list("sizes")
-        return self.has("head_size") or any(
-            "head" in (parts := words(key.name))
-            and not sizes.isdisjoint(parts)
-            and key.data is not None
-            for key in self._neighbours
-        )
+        return self.has("head_size") or any(map(_is_head_size, self._neighbours))
 
     @cached_property
     def _neighbours(self) -> list[Value]:
-        blocks = {
-            id(b): b for hits in self.hits.values() for hit in hits if (b := hit.value.parent)
-        }
-        return [key for block in blocks.values() for key in block.children]
+        """Every key of the blocks that its own keys are in."""
+        blocks = {hit.value.parent for hits in self.hits.values() for hit in hits}
+        return [key for block in blocks if block for key in block.children]
 
-    @property
-    def _names(self) -> list[str]:
-        return [name for key in self._neighbours for name in key.names]
+
+def _is_head_size(key: Value) -> bool:
+    parts = words(key.name)
+    return "head" in parts and not word_list("sizes").isdisjoint(parts) and key.data is not None

@@ -42,11 +42,11 @@ def quantity(value: Value | None) -> Quantity | None:
     if value is None or number is None:
         return None
     whole = isinstance(number, float) and number.is_integer()
-    return origin(value, int(number) if whole else number)
+    return quantity_at(value, int(number) if whole else number)
 
 
-def origin(value: Value, number: float) -> Quantity:
-    """A number that was read from a value."""
+def quantity_at(value: Value, number: float) -> Quantity:
+    """A number that stands for a value, such as the largest item of a list."""
     found = Quantity(number, value.name.lstrip("-"), value.sources)
     block, node = value.parent, value.node
     while block and block.parent and not found.is_inherited:
@@ -62,14 +62,14 @@ def product(*factors: Quantity | None) -> Quantity | None:
     known = [factor for factor in factors if factor and (factor.sources or factor.value != 1)]
     if len(known) == 1:
         return known[0]
+    shown = [str(factor) for factor in known if factor.value != 1 or len(known) < 3]
     result = Quantity(
         math.prod(factor.value for factor in known),
         " x ".join(factor.name for factor in known),
         tuple(span for factor in known for span in factor.sources),
-        " x ".join(str(factor) for factor in known if factor.value != 1 or len(known) < 3),
+        " x ".join(shown) if len(shown) > 1 else "",
     )
     result.factors = known
-    result.working = result.working if " x " in result.working else ""
     return result
 
 
@@ -89,16 +89,3 @@ def counts(value: Value | None) -> list[int] | None:
     if isinstance(items, list) and all(type(item) is int and 0 <= item < 1e100 for item in items):
         return items
     return None
-
-
-def nearest_multiples(number: float, unit: float) -> list[int]:
-    below = int(number // unit * unit)
-    return [multiple for multiple in (below, below + int(unit)) if multiple > 0]
-
-
-def nearest_divisors(number: float, near: float) -> list[int]:
-    """The divisors of `number` just below and above `near`."""
-    start, reach = int(min(near, number)), 10_000
-    below = (n for n in range(start, max(start - reach, 0), -1) if number % n == 0)
-    above = (n for n in range(start + 1, min(start + reach, int(number)) + 1) if number % n == 0)
-    return [divisor for divisor in (next(below, 0), next(above, 0)) if divisor]

@@ -2,8 +2,9 @@ from collections.abc import Iterator
 
 from cfglint import Config, Finding, Quantity, Severity, Siblings, rule
 from cfglint.quantities.figures import Figures
-from cfglint.quantities.quantity import nearest_multiples, product
-from cfglint.spelling import counted, listed, normal
+from cfglint.quantities.nearest import nearest_multiples
+from cfglint.quantities.quantity import product
+from cfglint.spelling import counted, normal
 
 
 @rule("global-batch", Severity.ERROR)
@@ -38,25 +39,25 @@ def batch_adds_up(config: Config) -> Iterator[Finding]:
 
 def _misfit(scope: Figures, batch: Quantity, micro: Quantity) -> Iterator[Finding]:
     steps, replicas = scope.count("accumulation"), scope.data_parallel
-    known = [micro, *filter(None, (steps, replicas))]
-    unit = product(*known) or micro
-    nouns = " x ".join(
-        ["micro batch", *["accumulation"] * bool(steps), *["replicas"] * bool(replicas)]
-    )
+    factors = {"micro batch": micro, "accumulation": steps, "replicas": replicas}
+    known = {noun: factor for noun, factor in factors.items() if factor}
+    unit = product(*known.values()) or micro
+    if batch.value == unit.value:
+        return
     # Elsewhere an accumulation of 1 may be a placeholder for the one that the program derives.
-    is_exact = "exact-batch" in scope.dialect.traits
-    if steps and replicas and (is_exact or steps.value > 1) and not _counts_tokens(batch, unit):
-        relation, fitting = "is not", [] if batch.value == unit.value else [int(unit.value)]
+    is_exact = steps and replicas and (steps.value > 1 or "exact-batch" in scope.dialect.traits)
+    if is_exact and not _counts_tokens(batch, unit):
+        relation, fitting = "is not", str(int(unit.value))
+    elif batch.value % unit.value:
+        relation, fitting = "is not a multiple of", nearest_multiples(batch.value, unit.value)
     else:
-        relation = "is not a multiple of"
-        fitting = nearest_multiples(batch.value, unit.value) if batch.value % unit.value else []
-    if fitting:
-        yield Finding(
-            batch,
-            f"the global batch of {batch} {relation} {nouns}, {unit.shown}",
-            related=[(factor, factor.shown if factor.working else "") for factor in known],
-            help=f"{listed(fitting, 'or')} would fit",
-        )
+        return
+    yield Finding(
+        batch,
+        f"the global batch of {batch} {relation} {' x '.join(known)}, {unit.shown}",
+        related=[(factor, factor.shown if factor.working else "") for factor in known.values()],
+        help=f"{fitting} would fit",
+    )
 
 
 def _counts_tokens(batch: Quantity, samples: Quantity) -> bool:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from cfglint import Config, Finding, Quantity, Severity, rule
 from cfglint.quantities.quantity import product
+from cfglint.syntax.nodes import Span
 from cfglint.syntax.scalars import spell_number
 
 if TYPE_CHECKING:
@@ -36,11 +37,15 @@ def rate_follows_the_batch(change: Change) -> Iterator[Finding]:
         return
     what, was, now = "the global batch", before.global_batch, after.global_batch
     if was is None and now is None and _has_same_launch(before, after):
-        what, was, now = "the batch, before the device count,", _known(before), _known(after)
+        what, was, now = (
+            "the batch, before the device count,",
+            _batch_as_written(before),
+            _batch_as_written(after),
+        )
     if was is None or now is None or 0.5 < (ratio := now.value / was.value) < 2:
         return
-    unchanged = {(span.source.key_at(span.start), span.written) for span in was.sources}
-    edited = [s for s in now.sources if (s.source.key_at(s.start), s.written) not in unchanged]
+    unchanged = set(map(_setting_at, was.sources))
+    edited = [span for span in now.sources if _setting_at(span) not in unchanged]
     written = after.positive("lr") or rate
     linear, root = (spell_number(float(f"{written.value * f:.3g}")) for f in (ratio, ratio**0.5))
     yield Finding(
@@ -50,6 +55,10 @@ def rate_follows_the_batch(change: Change) -> Iterator[Finding]:
         related=[(written, "unchanged")],
         help=f"scaled with the batch it is {linear}; with its square root, {root}",
     )
+
+
+def _setting_at(span: Span) -> tuple[str, str]:
+    return span.source.key_at(span.start), span.written
 
 
 def _absolute_rate(config: Config) -> Quantity | None:
@@ -69,7 +78,7 @@ def _has_same_launch(before: Config, after: Config) -> bool:
     return not after.has("global_batch") and unknown(before) == unknown(after)
 
 
-def _known(config: Config) -> Quantity | None:
+def _batch_as_written(config: Config) -> Quantity | None:
     if config.count("micro_batch") is None:
         return None
     return product(*filter(None, map(config.count, _SCALE)))

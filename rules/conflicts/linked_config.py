@@ -34,10 +34,9 @@ def linked_file_agrees(config: Config) -> Iterator[Finding]:
         named = config.get(link["key"])
         if named is None or not named.text or "\0" in named.text:
             continue
-        folders = [
-            f for f in ancestors(os.path.dirname(config.file.path)) if is_inside(f, project.root)
-        ]
-        paths = [os.path.normpath(os.path.join(folder, named.text)) for folder in reversed(folders)]
+        above = list(ancestors(os.path.dirname(config.file.path)))
+        folders = [folder for folder in reversed(above) if is_inside(folder, project.root)]
+        paths = [os.path.normpath(os.path.join(folder, named.text)) for folder in folders]
         path = next(filter(project.has_file, paths), None)
         if path is None:
             yield from _missing(named, [path for path in paths if project.holds(path)])

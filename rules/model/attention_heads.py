@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
 from cfglint import Config, Finding, Severity, rule
+from cfglint.quantities.nearest import nearest_divisors, nearest_multiples
 from cfglint.quantities.networks import Network
-from cfglint.quantities.quantity import nearest_divisors, nearest_multiples, quantity
-from cfglint.spelling import listed
+from cfglint.quantities.quantity import quantity
 
 
 @rule("attention-heads", Severity.ERROR)
@@ -41,8 +41,8 @@ def _width_faults(network: Network) -> Iterator[Finding]:
     others = map(quantity, network.values("width"))
     if any(other is None or not other.value % heads.value for other in others):
         return
-    counts = listed(nearest_divisors(width.value, heads.value), "or")
-    widths = listed(nearest_multiples(width.value, heads.value), "or")
+    counts = nearest_divisors(width.value, heads.value)
+    widths = nearest_multiples(width.value, heads.value)
     yield Finding(
         heads,
         f"{heads} heads do not divide a width of {width}",
@@ -59,5 +59,5 @@ def _group_faults(network: Network) -> Iterator[Finding]:
             groups,
             f"{heads} attention heads do not divide over {groups} key-value heads",
             related=[heads],
-            help=f"use {listed(nearest_divisors(heads.value, groups.value), 'or')}",
+            help=f"use {nearest_divisors(heads.value, groups.value)}",
         )

@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
 from cfglint import Config, Finding, Severity, rule
-from cfglint.quantities.quantity import nearest_divisors
-from cfglint.spelling import listed
+from cfglint.quantities.nearest import nearest_divisors
 
 
 @rule("expert-count", Severity.ERROR)
@@ -31,7 +30,7 @@ def experts_suffice(config: Config) -> Iterator[Finding]:
                 ranks,
                 f"{experts} experts do not divide over {ranks} ranks",
                 related=[experts],
-                help=f"use {listed(nearest_divisors(experts.value, ranks.value), 'or')} ranks",
+                help=f"use {nearest_divisors(experts.value, ranks.value)} ranks",
             )
         if chosen and chosen.value > experts.value:
             message = f"each token goes to {chosen} experts, but there are only {experts}"

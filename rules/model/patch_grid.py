@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
 from cfglint import Config, Finding, Fix, Severity, rule
-from cfglint.quantities.quantity import nearest_multiples
-from cfglint.spelling import listed
+from cfglint.quantities.nearest import nearest_multiples
 
 
 @rule("patch-grid", Severity.WARNING)
@@ -35,7 +34,7 @@ def patches_tile_the_image(config: Config) -> Iterator[Finding]:
                 image,
                 f"patches of {patch} leave {margin} of the image's {image} pixels unseen",
                 related=[patch],
-                help=f"use {listed(nearest_multiples(image.value, patch.value), 'or')} pixels",
+                help=f"use {nearest_multiples(image.value, patch.value)} pixels",
                 severity=None if "whole-patches" in config.dialect.traits else Severity.NOTE,
             )
         elif (grid := scope.count("grid_size")) and grid.span and grid.value != side:

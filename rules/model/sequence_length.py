@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
 from cfglint import Config, Finding, Severity, rule
-from cfglint.quantities.quantity import nearest_multiples
-from cfglint.spelling import listed
+from cfglint.quantities.nearest import nearest_multiples
 
 
 @rule("sequence-length", Severity.ERROR)
@@ -39,5 +38,5 @@ def sequences_fit_the_model(config: Config) -> Iterator[Finding]:
             length,
             f"{length} tokens do not split into two chunks for each of {ranks} context ranks",
             related=[ranks],
-            help=f"use {listed(nearest_multiples(length.value, 2 * ranks.value), 'or')}",
+            help=f"use {nearest_multiples(length.value, 2 * ranks.value)}",
         )

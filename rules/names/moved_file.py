@@ -7,6 +7,7 @@ from cfglint import File, Finding, Fix, Severity, rule
 from cfglint.project.project import Project
 from cfglint.project.walk import ancestors
 
+_MOST_NAMESAKES = 50
 _PATH = r"(?:\./)?((?:[\w-][\w.-]*/)+[\w.-]+\.(?:ya?ml|jsonl?|py|jinja2?|txt|csv))"
 
 
@@ -32,17 +33,13 @@ def named_files_are_where_they_were(file: File) -> Iterator[Finding]:
     """
     if not file.configs or "/" not in file.text:
         return
-    project = file.project
     for match in re.finditer(rf"""(?m): +["']?{_PATH}["']?[ \t]*(?:#.*|,)?\r?$""", file.text):
         path, scalar = match[1], file.source.scalar_at(match.start(1))
         if scalar is None or not re.fullmatch(_PATH, scalar.text):
             continue
-        folders = ancestors(os.path.dirname(file.path))
-        if not os.path.isdir(os.path.join(project.root, path.partition("/")[0])) or any(
-            os.path.exists(os.path.join(folder, path)) for folder in folders
-        ):
+        if not _is_gone(path, file):
             continue
-        if moved := project.shared(_Files).new_home(path):
+        if moved := file.project.shared(_Files).new_home(path):
             where = scalar.find(path)
             yield Finding(
                 where,
@@ -50,6 +47,13 @@ def named_files_are_where_they_were(file: File) -> Iterator[Finding]:
                 help=f"did you mean {moved}?",
                 fix=Fix(where, moved),
             )
+
+
+def _is_gone(path: str, file: File) -> bool:
+    """Whether a path starts in one of the project's folders, but leads nowhere from any."""
+    top = os.path.join(file.project.root, path.partition("/")[0])
+    places = (os.path.join(folder, path) for folder in ancestors(os.path.dirname(file.path)))
+    return os.path.isdir(top) and not any(map(os.path.exists, places))
 
 
 class _Files:
@@ -64,9 +68,8 @@ class _Files:
         return found
 
     def new_home(self, path: str) -> str | None:
-        namesakes = [
-            self.project.relative(found) for found in self._by_stem.get(_stem(path), [])[:50]
-        ]
+        paths = self._by_stem.get(_stem(path), [])[:_MOST_NAMESAKES]
+        namesakes = [self.project.relative(found) for found in paths]
         if any(found.endswith(f"/{path}") for found in namesakes):
             return None  # the program may start in another folder
         return namesakes[0] if len(namesakes) == 1 and _is_move(path, namesakes[0]) else None

@@ -1,4 +1,3 @@
-from collections import Counter
 from collections.abc import Iterator
 
 from cfglint import Config, Finding, Severity, Siblings, Value, rule
@@ -35,8 +34,8 @@ def runs_have_their_own_output(siblings: Siblings) -> Iterator[Finding]:
             value = config.value(role)
             if value and value.text and (config.has("lr") or config.has("base_lr")):
                 users.setdefault(value.text.rstrip("/"), []).append((config, value))
-        sizes = Counter(len(sharing) == 1 for sharing in users.values())
-        if sizes[True] >= max(_FEWEST_OWN, 3 * sizes[False]):
+        own = sum(len(sharing) == 1 for sharing in users.values())
+        if own >= max(_FEWEST_OWN, 3 * (len(users) - own)):
             for text, sharing in users.items():
                 yield from _borrowers(noun, set(words(text)), sharing)
 
@@ -50,11 +49,8 @@ def _borrowers(
         return
     for config, value in sharing:
         # A variant such as `sft_offload` still carries the owner's whole name.
-        if (
-            names[owner] - names[config]
-            and names[config] - spelt
-            and value.span is not original.span
-        ):
+        is_another_run = names[owner] - names[config] and names[config] - spelt
+        if is_another_run and value.span is not original.span:
             yield Finding(
                 value,
                 f"this is the {noun} of {owner.name}, so the two runs overwrite each other",

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from cfglint import Config, Finding, Quantity, Severity, rule
-from cfglint.quantities.quantity import nearest_multiples, product
-from cfglint.spelling import counted, listed
+from cfglint.quantities.nearest import nearest_multiples
+from cfglint.quantities.quantity import product
+from cfglint.spelling import counted
 
 
 @rule("device-count", Severity.ERROR)
@@ -45,7 +46,7 @@ def _expert_group(config: Config) -> Quantity | None:
 
 
 def _misfit(name: str, group: Quantity, devices: Quantity) -> Finding:
-    fitting = listed(nearest_multiples(devices.value, group.value), "or")
+    fitting = nearest_multiples(devices.value, group.value)
     return Finding(
         _largest_factor(group),
         f"{name} takes {group.shown} devices, but the run has {devices.shown}",

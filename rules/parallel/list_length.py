@@ -39,10 +39,11 @@ def _stage_lists(scope: Figures) -> Iterator[Finding]:
     if split and devices and scope.stage_layers and "decoder_layers" not in scope.model:
         yield from _compare(split, devices, "device")
     depths = scope.value("stage_depths")
-    for heads in scope.values("heads") if depths and depths.is_list else ():
-        if depths and heads.parent is depths.parent:
-            stages = Quantity(len(depths.children), depths.name, depths.sources)
-            yield from _compare(heads, stages, "stage")
+    if depths and depths.is_list:
+        stages = Quantity(len(depths.children), depths.name, depths.sources)
+        for heads in scope.values("heads"):
+            if heads.parent is depths.parent:
+                yield from _compare(heads, stages, "stage")
 
 
 def _repeated_patterns(scope: Figures) -> Iterator[Finding]:
@@ -52,7 +53,7 @@ def _repeated_patterns(scope: Figures) -> Iterator[Finding]:
     if not kinds or not depth or not kinds.children:
         return
     pairs = [(entry.child("0"), entry.child("1")) for entry in kinds.children]
-    runs = [(len(a.children), b.data) for a, b in pairs if a and b and a.children]
+    runs = [(len(kind.children), n.data) for kind, n in pairs if kind and n and kind.children]
     if len(runs) == len(pairs) and all(type(times) is int for _, times in runs):
         covered = sum(length * times for length, times in runs)
         if covered != depth.value:

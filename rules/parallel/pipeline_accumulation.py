@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from cfglint import Config, Finding, Severity, rule
-from cfglint.quantities.quantity import nearest_multiples, product
-from cfglint.spelling import counted, listed
+from cfglint.quantities.nearest import nearest_multiples
+from cfglint.quantities.quantity import product
+from cfglint.spelling import counted
 
 
 @rule("pipeline-accumulation", Severity.ERROR)
@@ -29,12 +30,15 @@ def steps_fill_the_pipeline(config: Config) -> Iterator[Finding]:
     if not batch or not stages or config.uses("batch_ramp") or config.uses("micro_batch_group"):
         return
     at_once = product(config.count("micro_batch"), config.data_parallel)
-    if at_once and not batch.value % at_once.value and batch.value // at_once.value % stages.value:
-        steps = counted(batch.value // at_once.value, "micro batch", "micro batches")
+    if not at_once:
+        return
+    micro_batches, remainder = divmod(batch.value, at_once.value)
+    if not remainder and micro_batches % stages.value:  # a remainder is for `global-batch`
+        steps = counted(micro_batches, "micro batch", "micro batches")
         fitting = nearest_multiples(batch.value, at_once.value * stages.value)
         yield Finding(
             batch,
             f"a step has {steps}, but interleaving needs a multiple of the {stages} stages",
             related=[stages, at_once],
-            help=f"use a global batch of {listed(fitting, 'or')}",
+            help=f"use a global batch of {fitting}",
         )

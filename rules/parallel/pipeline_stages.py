@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
 from cfglint import Config, Finding, Quantity, Severity, rule
-from cfglint.quantities.quantity import nearest_divisors, nearest_multiples, product
-from cfglint.spelling import listed
+from cfglint.quantities.nearest import nearest_divisors, nearest_multiples
 
 _UNEVEN = ("layout", "layer_pattern", "first_stage_layers", "last_stage_layers", "own_split")
 
@@ -42,15 +41,15 @@ def layers_divide_over_stages(config: Config) -> Iterator[Finding]:
             yield Finding(pattern, message, related=[stages], help=f"use a multiple of {stages}")
     elif (depth := config.depth) and not any(map(config.uses, _UNEVEN)):
         extras = [flag for flag in config.values("counted_as_layer") if flag.data is not False]
-        working = " + ".join([str(depth), *"1" * len(extras)]) if extras else ""
+        working = str(depth) + " + 1" * len(extras) if extras else ""
         layers = Quantity(depth.value + len(extras), depth.name, depth.sources, working)
         yield from _remainder(layers, stages, virtual or each)
 
 
 def _remainder(layers: Quantity, stages: Quantity, chunks: Quantity | None) -> Iterator[Finding]:
     if layers.value % stages.value:
-        sizes = listed(nearest_divisors(layers.value, stages.value), "or")
-        depths = listed(nearest_multiples(layers.value, stages.value), "or")
+        sizes = nearest_divisors(layers.value, stages.value)
+        depths = nearest_multiples(layers.value, stages.value)
         yield Finding(
             stages,
             f"{layers.shown} layers do not divide over {stages} pipeline stages",
@@ -61,6 +60,6 @@ def _remainder(layers: Quantity, stages: Quantity, chunks: Quantity | None) -> I
         yield Finding(
             chunks,
             f"{chunks.name} is {chunks}, which does not divide each stage's {share} layers",
-            related=[product(layers, stages)],
-            help=f"use {listed(nearest_divisors(share, chunks.value), 'or')}",
+            related=[layers, stages],
+            help=f"use {nearest_divisors(share, chunks.value)}",
         )

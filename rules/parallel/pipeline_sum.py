@@ -4,6 +4,7 @@ from cfglint import Config, Finding, Quantity, Severity, Value, rule
 from cfglint.quantities.figures import Figures
 from cfglint.quantities.layouts import read_layout
 from cfglint.spelling import counted
+from cfglint.syntax.nodes import Span
 
 
 @rule("pipeline-sum", Severity.ERROR)
@@ -35,13 +36,11 @@ def stages_hold_every_layer(config: Config) -> Iterator[Finding]:
 def _split_faults(scope: Figures, split: Value, depth: Quantity) -> Iterator[Finding]:
     layers = scope.stage_layers or []
     if len(layers) > 1 and (decoder := scope.of_model("decoder_layers")):
-        half = len(layers) // 2
+        encoding, decoding = range(len(layers) // 2), range(len(layers) // 2, len(layers))
         label = f"{depth} encoder and {decoder} decoder layers"
         faults = [
-            *_miscount("the encoder's stages", split, layers, range(half), depth, label),
-            *_miscount(
-                "the decoder's stages", split, layers, range(half, len(layers)), decoder, label
-            ),
+            *_miscount("the encoder's stages", split, layers, encoding, depth, label),
+            *_miscount("the decoder's stages", split, layers, decoding, decoder, label),
         ]
         yield from faults[:1]
     elif len(layers) > 1:
@@ -59,19 +58,23 @@ def _miscount(
 ) -> Iterator[Finding]:
     held = [layers[index] for index in part]
     if missing := int(depth.value) - sum(held):
-        where, items = split.span, split.children
-        if len(held) < len(items) and items[part[0]].node.start < items[part[-1]].node.end:
-            where = where.part(
-                items[part[0]].node.start - where.start, items[part[-1]].node.end - where.start
-            )
         has = "is" if depth.name.lower().endswith(("layers", "layer", "depth")) else "has"
         yield Finding(
-            where,
+            _items_of(split, part),
             f"{whose} hold {counted(sum(held), 'layer')}, but {depth.name} {has} {depth}",
             label=f"{' + '.join(map(str, held))} = {sum(held)}",
             related=[(depth, label)],
             help=f"{'add' if missing > 0 else 'take away'} {counted(abs(missing), 'layer')}",
         )
+
+
+def _items_of(split: Value, part: range) -> Span:
+    """Where some of a list's items are written; the whole list if that cannot be told."""
+    whole, items = split.span, split.children
+    if len(part) >= len(items):
+        return whole
+    start, end = items[part[0]].node.start, items[part[-1]].node.end
+    return Span(whole.source, start, end) if whole.start <= start < end <= whole.end else whole
 
 
 @stages_hold_every_layer.also
@@ -81,12 +84,12 @@ def layout_holds_every_layer(config: Config) -> Iterator[Finding]:
     if not written or not layout:
         return
     depth, stages = config.depth, config.factor("pipeline_parallel")
-    placed = layout.count("t")
+    placed, parts = layout.count("t"), layout.count("|") + 1
     if depth and placed != depth.value:
         message = f"the layout places {counted(placed, 'layer')}, but {depth.name} is {depth}"
         yield Finding(written, message, related=[depth], help=f"it needs {depth} `t`s")
-    elif stages and stages.sources and (layout.count("|") + 1) % stages.value:
-        message = f"the layout's {layout.count('|') + 1} stages do not divide over {stages} ranks"
+    elif stages and stages.sources and parts % stages.value:
+        message = f"the layout's {parts} stages do not divide over {stages} ranks"
         yield Finding(written, message, related=[stages], help=f"use a multiple of {stages} stages")
     elif (bare := layout.replace("|", "")).count("E") != 1 or bare[0] != "E":
         yield Finding(written, "the layout must start with its one embedding, `E`")
@@ -107,7 +110,8 @@ def end_stages_leave_a_fair_share(config: Config) -> Iterator[Finding]:
     if not depth or not stages or not (stages.sources or config.complete):
         return
     layers, others = depth.value - sum(end.value for end in ends), stages.value - len(ends)
-    if others < 0 or layers < 0 or bool(layers) != bool(others) or (others and layers % others):
+    is_fair = (layers > 0 and layers % others == 0) if others > 0 else layers == others == 0
+    if not is_fair:
         taken = " - ".join(map(str, (depth, *ends)))
         yield Finding(
             ends[-1],

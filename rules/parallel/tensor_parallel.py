@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
 from cfglint import Config, Finding, Severity, rule
-from cfglint.quantities.quantity import nearest_divisors
-from cfglint.spelling import listed
+from cfglint.quantities.nearest import nearest_divisors
 
 _SPLIT = {"kv_heads": "key-value heads", "heads": "attention heads"}
 
@@ -41,6 +40,6 @@ def ranks_divide_the_heads(config: Config) -> Iterator[Finding]:
                 ranks,
                 f"{size} {noun} do not divide over {ranks} tensor-parallel ranks",
                 related=[size],
-                help=f"use {listed(nearest_divisors(size.value, ranks.value), 'or')} ranks",
+                help=f"use {nearest_divisors(size.value, ranks.value)} ranks",
             )
             return

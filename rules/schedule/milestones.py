@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from cfglint import Config, Finding, Quantity, Severity, rule
 from cfglint.dialects.data import word_list
 from cfglint.quantities.figures import Figures
-from cfglint.quantities.quantity import counts, origin
+from cfglint.quantities.quantity import counts, quantity_at
 from cfglint.spelling import words
 
 from ._horizon import is_shortened, is_trial
@@ -38,7 +38,7 @@ def _unreached(config: Config, scope: Figures) -> Iterator[Finding]:
     if not written or not marks or not word_list("smooth").isdisjoint(words(str(scheduler))):
         return
     ends = {unit: end for unit in ("epochs", "steps") if (end := scope.horizon(unit))}
-    last = origin(written, max(marks))
+    last = quantity_at(written, max(marks))
     if any(last.value < end.value for end in ends.values()):  # the unit is not stated
         return
     for unit, end in ends.items():

@@ -27,7 +27,8 @@ def warmup_ends_in_time(config: Config) -> Iterator[Finding]:
     refuses = "warmup-asserted" in config.dialect.traits
     for scope in config.scopes:
         for unit, warmup, horizon in _pairs(scope):
-            if warmup.value < horizon.value + (not refuses):
+            too_long = horizon.value if refuses else horizon.value + 1
+            if warmup.value < too_long:
                 continue
             is_meant = is_trial(config, horizon, unit) or is_shortened(config, warmup, horizon)
             yield Finding(
