@@ -156,16 +156,29 @@ class Value:
                 stack += reversed(value.children)
 
     def select(self, pattern: str) -> list[Value]:
-        """The values at a dotted path in which `*` is any child and `**` any depth."""
+        """The values at a dotted path in which `*` is any child and `**` any block below."""
         found = [self]
         for name in filter(None, pattern.split(".")):
             if name == "**":
-                found = [below for value in found for below in value.walk()]
+                found = [below for value in found for below in value._blocks()]
             elif name == "*":
                 found = [child for value in found for child in value.children]
             else:
                 found = [child for value in found if (child := value.child(name))]
         return found
+
+    def _blocks(self) -> Iterator[Value]:
+        """Like `walk`, but it passes over the scalars that cannot refer to a block."""
+        yield self
+        node = self.node
+        if isinstance(node, Mapping):
+            names = [name for name, (_, child) in node.entries.items() if _may_be_block(child)]
+        elif isinstance(node, Sequence):
+            names = [str(index) for index, item in enumerate(node.items) if _may_be_block(item)]
+        else:
+            return
+        for child in filter(None, map(self.child, names)):
+            yield from child._blocks()
 
     def plain(self) -> Any:
         """This as Python data. Below it, a reference to a list or mapping is UNKNOWN."""
@@ -255,6 +268,10 @@ class Value:
         while around and around is not (here and here.target):
             around = around.parent
         return Broken(reference, key, around, cycle=(self,)) if around else here
+
+
+def _may_be_block(node: Node) -> bool:
+    return not isinstance(node, Scalar) or "${" in node.text
 
 
 def _is_index(name: str, length: int) -> bool:

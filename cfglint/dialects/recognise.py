@@ -16,7 +16,7 @@ def recognise(document: Node) -> Dialect:
     keys = document.entries.keys() if isinstance(document, Mapping) else frozenset()
     for name, openers, sign in _signs():
         may_hold = not openers or not keys.isdisjoint(openers)
-        if may_hold and all(holds(condition, document) for condition in sign):
+        if may_hold and all(_holds(condition, document) for condition in sign):
             return dialect(name)
     return dialect("generic")
 
@@ -38,7 +38,7 @@ def _openers(condition: str) -> frozenset[str]:
     return frozenset() if "*" in keys else keys
 
 
-def holds(condition: str, node: Node) -> bool:
+def _holds(condition: str, node: Node) -> bool:
     """`a.b`: the key exists. `*`: any child. `a=regex`: so does its text. `!a`. `a | b`."""
     for negated, path, pattern in _alternatives(condition):
         if isinstance(node, Mapping) and path[0] != "*" and path[0] not in node.entries:
@@ -58,24 +58,33 @@ def _alternatives(condition: str) -> list[tuple[bool, tuple[str, ...], str | Non
     parsed = []
     for alternative in condition.split(" | "):
         path, has_pattern, pattern = alternative.removeprefix("!").partition("=")
-        parsed.append(
-            (alternative[0] == "!", tuple(path.split(".")), pattern if has_pattern else None)
-        )
+        negated = alternative.startswith("!")
+        parsed.append((negated, tuple(path.split(".")), pattern if has_pattern else None))
     return parsed
 
 
 def _select(node: Node, path: tuple[str, ...]) -> Iterator[Node]:
     for index, name in enumerate(path):
         if name == "*":
+            rest = path[index + 1 :]
             for child in _children(node):
-                if index == len(path) - 1 or not isinstance(child, Scalar):
-                    yield from _select(child, path[index + 1 :])
+                if _may_lead_to(child, rest):
+                    yield from _select(child, rest)
             return
         entry = node.entries.get(name) if isinstance(node, Mapping) else None
         if entry is None:
             return
         node = entry[1]
     yield node
+
+
+def _may_lead_to(node: Node, path: tuple[str, ...]) -> bool:
+    """A quick test that spares most calls of `_select`."""
+    if not path:
+        return True
+    if path[0] == "*":
+        return not isinstance(node, Scalar)
+    return isinstance(node, Mapping) and path[0] in node.entries
 
 
 def _children(node: Node) -> list[Node]:

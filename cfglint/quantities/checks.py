@@ -3,36 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from cfglint.compose.values import Value
 from cfglint.findings.finding import SEVERITIES, Finding
 from cfglint.quantities.expressions import (
     Evaluator,
-    ExpressionError,
-    compile_expression,
     key_in,
-    placeholders,
 )
 from cfglint.quantities.figures import Figures
 from cfglint.quantities.vocabulary import is_switched_off
 from cfglint.syntax.scalars import UNKNOWN
 
+# docs/extending.md has the fields. An invariant has `unless` in place of `when`.
+Check = dict[str, Any]
+
 _DERIVED = ("data_parallel", "depth", "devices", "effective_rate", "global_batch", "stages")
 
 
 def broken_checks(
-    checks: list[dict[str, Any]], root: Value, figures: Figures, config_name: str
+    checks: list[Check], root: Value, figures: Figures, config_name: str
 ) -> Iterator[Finding]:
     outer = _outer_names(root, figures, config_name)
-    blocks: dict[str, list[Value]] = {"": [root]}
     for check in checks:
-        pattern = check.get("in", "")
-        if pattern not in blocks:
-            found = root.select(pattern)
-            blocks[pattern] = [b for b in found if b.is_mapping and not is_switched_off(b)]
         absent = None if figures.complete and "when" in check else UNKNOWN
-        for block in blocks[pattern]:
+        for block in _blocks(root, check["in"]) if check.get("in") else [root]:
             if "at" in check and not _may_hold(check["at"], block, figures):
                 continue
             evaluate = Evaluator(block, outer, absent)
@@ -40,6 +36,11 @@ def broken_checks(
             is_broken = verdict is not UNKNOWN and bool(verdict) == ("when" in check)
             if is_broken and (finding := _finding(check, evaluate)):
                 yield finding
+
+
+@lru_cache(maxsize=16)  # each rule asks again
+def _blocks(root: Value, pattern: str) -> list[Value]:
+    return [b for b in root.select(pattern) if b.is_mapping and not is_switched_off(b)]
 
 
 def can_judge(expression: str, root: Value, figures: Figures, config_name: str) -> bool:
@@ -66,24 +67,7 @@ def _may_hold(place: str, block: Value, figures: Figures) -> bool:
     return " " in place or name == "root" or name in figures.hits or bool(key_in(block, name))
 
 
-def invariant_as_check(invariant: dict[str, Any]) -> dict[str, Any]:
-    """An invariant from the settings, which is not judged where a key is absent."""
-    expression, message = invariant["check"], invariant.get("message", "")
-    for text in (expression, *placeholders(message)):
-        try:
-            compile_expression(text)
-        except ExpressionError as error:
-            raise ExpressionError(f"`{text}` is no usable expression: {error}") from None
-    plain = f"`{expression}` does not hold".replace("{", "(").replace("}", ")")
-    severity = str(invariant.get("severity", ""))
-    return {
-        "unless": expression,
-        "message": message or plain,
-        "severity": severity,
-    }
-
-
-def _finding(check: dict[str, Any], evaluate: Evaluator) -> Finding | None:
+def _finding(check: Check, evaluate: Evaluator) -> Finding | None:
     operands = [operand for operand in evaluate.operands if operand.sources]
     where = (evaluate.place(check["at"]) if "at" in check else None) or next(iter(operands), None)
     if where is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -37,6 +38,13 @@ class _Spelling(NamedTuple):
         return (self.network,) if self.network else ()
 
 
+class _Meaning(NamedTuple):
+    """What a key's name may stand for."""
+
+    spellings: list[_Spelling]
+    guess: str | None
+
+
 class Index:
     """Scopes are named by the blocks around a key, leaving out mere sections such as `optim`."""
 
@@ -45,7 +53,7 @@ class Index:
         self.networks: dict[tuple[int, str], tuple[tuple[str, ...], Hits]] = {}
         self.anywhere: Hits = {}
         self._root = root
-        self._spellings = _spellings(dialect)
+        self._meaning_of = _dictionary(dialect)
         self._sections = frozenset(dialect.fields.get("sections", ()))
         self._visit(root, ())
 
@@ -54,15 +62,14 @@ class Index:
         if not isinstance(node, Mapping) or (block is not self._root and is_switched_off(block)):
             return
         for name, (_, child) in node.entries.items():
-            spellings = self._spellings.get(_bare(name))
             if isinstance(child, Mapping):
                 kind = "section" if name in self._sections else block_kind(name)
                 if kind != "evaluation" and (below := block.child(name)):
                     self._visit(below, scope if kind == "section" else (*scope, name))
-            elif (spellings or _guess(name)) and (value := block.child(name)):
-                fits = [self._add(spelling, value, scope) for spelling in spellings or ()]
-                if not any(fits) and (role := _guess(name)):
-                    self._add_guess(role, value)
+            elif (meaning := self._meaning_of(name)) and (value := block.child(name)):
+                fits = [self._add(spelling, value, scope) for spelling in meaning.spellings]
+                if meaning.guess and not any(fits):
+                    self._add_guess(meaning.guess, value)
 
     def _add_guess(self, role: str, value: Value) -> None:
         if role in _DOUBTS:
@@ -82,11 +89,11 @@ class Index:
             owner = owner.parent
         if spelling.anchored and owner is not self._root:
             return False
-        hit, scope = Hit(spelling.rank, value), () if spelling.anchored else scope
+        hit = Hit(spelling.rank, value)
+        scope = () if spelling.anchored else scope
         if spelling.role in SHAPE_ROLES:
-            _, shape = self.networks.setdefault(
-                (id(owner), spelling.network), (scope + spelling.prefix, {})
-            )
+            network = id(owner), spelling.network
+            _, shape = self.networks.setdefault(network, (scope + spelling.prefix, {}))
             shape.setdefault(spelling.role, []).append(hit)
         if not spelling.network:
             self.scopes.setdefault(scope, {}).setdefault(spelling.role, []).append(hit)
@@ -119,6 +126,17 @@ def _bare(key: str) -> str:
 
 
 @cache
+def _dictionary(dialect: Dialect) -> Callable[[str], _Meaning | None]:
+    by_key = _spellings(dialect)
+
+    @lru_cache(maxsize=65536)
+    def meaning_of(name: str) -> _Meaning | None:
+        meaning = _Meaning(by_key.get(_bare(name), []), _guess(name))
+        return meaning if any(meaning) else None
+
+    return meaning_of
+
+
 def _spellings(dialect: Dialect) -> dict[str, list[_Spelling]]:
     by_key: dict[str, list[_Spelling]] = {}
     for role, paths in dialect.spellings.items():

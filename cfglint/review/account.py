@@ -9,6 +9,7 @@ from cfglint.checking.file import File
 from cfglint.checking.workspace import Workspace
 from cfglint.project.settings import COMMAND_LINE, Settings
 from cfglint.quantities.checks import can_judge
+from cfglint.quantities.invariants import invariants_for
 from cfglint.report.report import from_here
 from cfglint.spelling import counted, listed
 
@@ -56,9 +57,8 @@ def _of_file(file: File) -> Iterator[str]:
     if included := sorted(file.composition.includes):
         yield f"built from {listed(map(from_here, included))}"
     settings = file.settings
-    by_glob = {
-        r for _, table in settings.each("per-file-ignores") for v in table.values() for r in v
-    }
+    tables = (table for _, table in settings.each("per-file-ignores"))
+    by_glob = {rule for table in tables for rules in table.values() for rule in rules}
     if ignored := sorted(rule for rule in by_glob if settings.ignores(rule, file.path)):
         yield f"skipped by per-file-ignores: {', '.join(ignored)}"
     has_schema = bool(file.schemas)
@@ -85,12 +85,9 @@ def _gaps(config: Config, has_schema: bool) -> Iterator[str]:
         for value in config.values(role):
             if not value.known:
                 yield f"skipped what needs `{value.name}`: `{str(value)[:60]}` cannot be worked out"
-    for layer, invariants in config.file.settings.each("invariants"):
-        for invariant in invariants:
-            check, globs = invariant["check"], invariant.get("files")
-            applies = not globs or layer.matches(globs, config.file.path)
-            if applies and not can_judge(check, config.root, config, config.name):
-                yield f"skipped the invariant `{check}`: an operand is absent or unknown"
+    for check in invariants_for(config.file.path, config.file.settings):
+        if not can_judge(check["unless"], config.root, config, config.name):
+            yield f"skipped the invariant `{check['unless']}`: an operand is absent or unknown"
     has_batch = config.has("micro_batch") or config.has("global_batch")
     if not has_batch:
         yield "skipped batch arithmetic: no key is known to be the batch size (see [spellings])"

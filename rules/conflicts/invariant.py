@@ -1,7 +1,6 @@
 from collections.abc import Iterator
-from typing import Any
 
-from cfglint import Config, File, Finding, Severity, UsageError, Value, rule
+from cfglint import Config, File, Finding, Severity, Value, rule
 from cfglint.quantities.figures import Figures
 
 
@@ -26,36 +25,19 @@ def team_invariants_hold(config: Config) -> Iterator[Finding]:
         batch_size: 32
         replicas: 8
     """
-    yield from _broken(_checks_for(config.file), config.root, config, config.name)
+    return _broken(config.file, config.root, config, config.name)
 
 
 @team_invariants_hold.also
 def team_invariants_hold_in_other_files(file: File) -> Iterator[Finding]:
-    checks = _checks_for(file)
-    for root in file.documents if checks and not file.configs else ():
-        yield from _broken(checks, root, Figures({}, file.dialect, False), file.stem)
+    if file.settings.get("invariants") and not file.configs:
+        for root in file.documents:
+            yield from _broken(file, root, Figures({}, file.dialect, complete=False), file.stem)
 
 
-def _broken(
-    checks: list[dict[str, Any]], root: Value, figures: Figures, name: str
-) -> Iterator[Finding]:
-    if checks:
+def _broken(file: File, root: Value, figures: Figures, name: str) -> Iterator[Finding]:
+    if file.settings.get("invariants"):
         from cfglint.quantities.checks import broken_checks
+        from cfglint.quantities.invariants import invariants_for
 
-        yield from broken_checks(checks, root, figures, name)
-
-
-def _checks_for(file: File) -> list[dict[str, Any]]:
-    checks = []
-    for layer, invariants in file.settings.each("invariants"):
-        from cfglint.quantities.checks import invariant_as_check
-        from cfglint.quantities.expressions import ExpressionError
-
-        for invariant in invariants:
-            try:
-                check = invariant_as_check(invariant)
-            except ExpressionError as error:
-                raise UsageError(f"{layer.origin}: {error}") from None
-            if not invariant.get("files") or layer.matches(invariant["files"], file.path):
-                checks.append(check)
-    return checks
+        yield from broken_checks(invariants_for(file.path, file.settings), root, figures, name)

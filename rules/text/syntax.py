@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from cfglint import File, Finding, Fix, Severity, rule
+from cfglint.syntax.nodes import Scalar
 from cfglint.syntax.parse import separating_tab
 
 _NUMBER = r"-?\.?\d[\d.]*(?:[eE][-+]?\d+)?"
@@ -50,13 +51,12 @@ def syntax(file: File) -> Iterator[Finding]:
         refusal = parsed.comment if file.source.is_json else separating_tab(file.source)
     if refusal:
         loader = "Python's json module" if file.source.is_json else "PyYAML"
+        is_grave = file.configs and not _may_be_json5(file)
         yield Finding(
             refusal.span,
             f"{refusal.message}, so {loader} refuses the file",
             help=refusal.help,
-            severity=Severity.WARNING
-            if file.configs and not _may_be_json5(file)
-            else Severity.NOTE,
+            severity=Severity.WARNING if is_grave else Severity.NOTE,
         )
 
 
@@ -93,15 +93,23 @@ def merges_a_mapping(file: File) -> Iterator[Finding]:
 def entries_are_separated(file: File) -> Iterator[Finding]:
     if not file.configs:
         return
-    for pattern, slip, gap, separator in (
-        (_RUN_OF_NUMBERS, "a comma is missing, so this is one text", r"\s+", r",\g<0>"),
-        (_KEY_WITH_VALUE, "a space is missing, so this is a key with no value", ":", ": "),
-    ):
-        for match in re.finditer(pattern, file.text):
-            scalar = file.source.scalar_at(match.start(1))
-            if scalar is None or (scalar.start, scalar.end) != match.span(1):
-                continue
-            if gap != ":" or file.source.key_at(scalar.start).endswith(scalar.text):
-                mended = re.sub(gap, separator, scalar.written)
-                mend, fix = f"write {' '.join(mended.split())}", Fix(scalar, mended)
-                yield Finding(scalar, slip, help=mend, severity=Severity.WARNING, fix=fix)
+    for scalar in _whole_scalars(file, _RUN_OF_NUMBERS) if "[" in file.text else ():
+        mended = re.sub(r"\s+", r",\g<0>", scalar.written)
+        yield _unseparated(scalar, "a comma is missing, so this is one text", mended)
+    for scalar in _whole_scalars(file, _KEY_WITH_VALUE) if "{" in file.text else ():
+        if file.source.key_at(scalar.start).endswith(scalar.text):
+            mended = scalar.written.replace(":", ": ")
+            yield _unseparated(scalar, "a space is missing, so this is a key with no value", mended)
+
+
+def _whole_scalars(file: File, pattern: str) -> Iterator[Scalar]:
+    """The scalars that are exactly a match's first group."""
+    for match in re.finditer(pattern, file.text):
+        scalar = file.source.scalar_at(match.start(1))
+        if scalar and (scalar.start, scalar.end) == match.span(1):
+            yield scalar
+
+
+def _unseparated(scalar: Scalar, message: str, mended: str) -> Finding:
+    help = f"write {' '.join(mended.split())}"
+    return Finding(scalar, message, help=help, severity=Severity.WARNING, fix=Fix(scalar, mended))
