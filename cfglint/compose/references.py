@@ -93,12 +93,8 @@ class _Checker:
         try:
             parse(node.text)
         except GrammarError as error:
-            if self.surroundings.is_certain or (
-                error.unclosed
-                and values
-                and not is_command(values[0])
-                and self.surroundings.interpolates
-            ):
+            is_slip = error.unclosed and values and not is_command(values[0])
+            if self.surroundings.is_certain or (is_slip and self.surroundings.interpolates):
                 yield malformed_finding(node, error)
             return
         if not values:
@@ -106,13 +102,14 @@ class _Checker:
         yield from self._dollarless(node, node.text, values[0])
         everywhere = [{b.reference.start: b for b in _broken(value)} for value in values]
         for start, broken in everywhere[0].items():
-            if all(start in found for found in everywhere) and all(
-                map(self._counts, values, (found[start] for found in everywhere))
-            ):
-                if broken.cycle:
-                    yield cycle_finding(broken)
-                else:
-                    self._absent.setdefault(first_absent(broken), []).append((values[0], broken))
+            if not all(start in found for found in everywhere):
+                continue
+            if not all(map(self._counts, values, (found[start] for found in everywhere))):
+                continue
+            if broken.cycle:
+                yield cycle_finding(broken)
+            else:
+                self._absent.setdefault(first_absent(broken), []).append((values[0], broken))
 
     def dangling(self) -> Iterator[Finding]:
         """One finding for each key that is absent, however many references need it."""

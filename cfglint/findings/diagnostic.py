@@ -62,7 +62,7 @@ def locate(span: Span, message: str = "") -> Location:
     whole = source.line(line)
     skipped = 0 if column < _EXCERPT_WIDTH - 40 else column - 60
     shown = whole.part(skipped, min(skipped + _EXCERPT_WIDTH, whole.end - whole.start))
-    return Location(source.path, line, column, *end, _cut(message), shown.written, skipped + 1)
+    return Location(source.path, line, column, *end, abridged(message), shown.written, skipped + 1)
 
 
 def diagnose(finding: Finding, rule: str, severity: Severity, preset: str = "") -> Diagnostic:
@@ -70,8 +70,8 @@ def diagnose(finding: Finding, rule: str, severity: Severity, preset: str = "") 
     return Diagnostic(
         rule,
         severity,
-        _cut(finding.message),
-        finding.help and _cut(finding.help),
+        abridged(finding.message),
+        finding.help and abridged(finding.help),
         locate(span, finding.label),
         span.source.key_at(span.start) if finding.key is None else finding.key,
         tuple(locate(*place) for place in finding.related),
@@ -85,6 +85,6 @@ def _edit(fix: Fix) -> Edit:
     return Edit(locate(span), span.start, span.end, fix.text, fix.safe, span.written)
 
 
-def _cut(text: str) -> str:
-    half = _LONGEST_MESSAGE // 2
-    return text if len(text) <= _LONGEST_MESSAGE else f"{text[:half]} ... {text[-half:]}"
+def abridged(text: str, longest: int = _LONGEST_MESSAGE) -> str:
+    half = longest // 2
+    return text if len(text) <= longest else f"{text[:half]} ... {text[-half:]}"

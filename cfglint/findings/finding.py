@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple, Protocol
 
-from cfglint.syntax.nodes import Span
+from cfglint.syntax.nodes import Source, Span
 
 
 class Severity(IntEnum):
@@ -34,6 +34,13 @@ class Fix(NamedTuple):
     span: Span
     text: str
     safe: bool = False
+
+
+def whole_lines(first: Span, last: Span) -> Span:
+    """From the start of one line to past the end of another, for a fix that deletes them."""
+    source = first.source
+    following = source.line_starts[last.line : last.line + 1]
+    return Span(source, first.start, following[0] if following else last.end)
 
 
 class Finding:
@@ -64,10 +71,10 @@ class Finding:
         places = [(where.span, label), *(place for item in related for place in _places(item))]
         written = [(span, text) for span, text in places if span is not None]
         # A default has no place in the file, so the first operand that has one stands in.
-        self.span, self.label = written[0]
-        by_span = {(id(span.source), span.start): (span, text) for span, text in written[:0:-1]}
-        by_span.pop((id(self.span.source), self.span.start), None)
-        self.related = list(by_span.values())[::-1]
+        by_start: dict[tuple[Source, int], tuple[Span, str]] = {}
+        for span, text in written:
+            by_start.setdefault((span.source, span.start), (span, text))
+        (self.span, self.label), *self.related = by_start.values()
 
 
 def _places(item: Located | tuple[Located | None, str] | None) -> list[tuple[Span | None, str]]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from cfglint.findings.finding import Finding, Fix
+from cfglint.findings.finding import Finding, Fix, whole_lines
 from cfglint.spelling import did_you_mean
 from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence, Source, Span
 
@@ -70,11 +70,8 @@ def unused_finding(suppression: Suppression, rule: str, known: Collection[str]) 
     if rule not in known:
         return Finding(where, f"there is no rule `{rule}`", help=did_you_mean(rule, known))
     others = [name for name in suppression.rules if name != rule]
-    fix = (
-        Fix(names, "[" + ", ".join(others), True)
-        if others
-        else Fix(_with_margin(comment), "", True)
-    )
+    span, text = (names, "[" + ", ".join(others)) if others else (_with_margin(comment), "")
+    fix = Fix(span, text, safe=True)
     return Finding(where, f"`{rule}` has nothing to report here", help="delete it", fix=fix)
 
 
@@ -85,8 +82,7 @@ def _with_margin(comment: Span) -> Span:
     before = source.text[line.start : comment.start].rstrip(" \t")
     if before:
         return Span(source, line.start + len(before), comment.end)
-    following = source.line_starts[comment.line : comment.line + 1]
-    return Span(source, line.start, following[0] if following else comment.end)
+    return whole_lines(line, line)
 
 
 def find_suppressions(source: Source) -> list[Suppression]:

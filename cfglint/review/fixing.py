@@ -14,13 +14,14 @@ from cfglint.syntax.nodes import Source
 _MOST_PASSES = 10
 
 Contents = dict[str, bytes]
+Identity = tuple[str, str, str]  # of a finding
 
 
 class Mended(NamedTuple):
     before: Contents
     after: Contents
     fixed: list[Diagnostic]
-    refused: set[tuple[str, str, str]]  # the findings whose edits were dropped
+    refused: set[Identity]  # the findings whose edits were dropped
 
 
 class Fixer:
@@ -36,7 +37,7 @@ class Fixer:
         self._check = check
         self._read = read
         self._unsafe = unsafe
-        self._futile: set[tuple[str, str, str]] = set()
+        self._futile: set[Identity] = set()
 
     def run(self) -> Mended:
         """The last call of `check` is with the contents returned."""
@@ -47,12 +48,12 @@ class Fixer:
             else:
                 return mended
 
-    def _settle(self, mended: Mended) -> set[tuple[str, str, str]]:
+    def _settle(self, mended: Mended) -> set[Identity]:
         """Returns the findings whose edits settle nothing: then all must be done without them.
 
         One such is a number in a base that suits one preset only by breaking another.
         """
-        guessed: dict[tuple[str, str, str], int] = {}  # how many stood when one was edited
+        guessed: dict[Identity, int] = {}  # how many stood when one was edited
         fixed: list[Diagnostic] = []
         for _ in range(_MOST_PASSES):
             diagnostics = self._check(mended.after)

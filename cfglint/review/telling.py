@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator, Sequence
 
+from cfglint.findings.diagnostic import abridged
 from cfglint.report.markup import code, page
 from cfglint.report.report import from_here, from_repository
 from cfglint.report.safe import safe, safe_json, safe_path
@@ -90,7 +91,8 @@ class _Teller:
         kind, key = difference.kind, self.quote(difference.key)
         if kind == "moved":
             return f"{key}: moved to {self.quote(difference.after or '')}"
-        before, after = (text and self.quote(_cut(text)) for text in difference[2:])
+        sides = difference.before, difference.after
+        before, after = (text and self.quote(abridged(text, _LONGEST_VALUE)) for text in sides)
         if kind == "changed":
             return f"{key}: {before} to {after}"
         detail = f", as {after}" if after else f", was {before}" if before else ""
@@ -109,11 +111,6 @@ def _figure(figure: Difference) -> str:
     if figure.kind == "unchanged":
         return f"{name} unchanged"
     return f"{name} {figure.before or 'unknown'} to {figure.after or 'unknown'}"
-
-
-def _cut(text: str) -> str:
-    half = _LONGEST_VALUE // 2
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:half]} ... {text[-half:]}"
 
 
 def as_json(meaning: Meaning) -> str:

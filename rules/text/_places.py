@@ -24,6 +24,10 @@ class Place(NamedTuple):
     span: Span
     plain: bool = False
 
+    @property
+    def is_prose(self) -> bool:
+        return self.kind in ("prose", "comment")
+
 
 def place_of(source: Source, offset: int, *, template: bool) -> Place:
     """The part of its line that an offset lies in."""

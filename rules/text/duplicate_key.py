@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from cfglint import File, Finding, Fix, Severity, rule
+from cfglint.findings.finding import whole_lines
 from cfglint.syntax.builder import Duplicate
 from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence, Span
 from cfglint.syntax.scalars import UNKNOWN_LOADER, read
@@ -100,5 +101,4 @@ def _own_lines(key: Scalar, value: Node) -> Span | None:
         return None
     if after != "," and (after or source.is_json):
         return None
-    following = source.line_starts[last.line : last.line + 1]
-    return Span(source, first.start, following[0] if following else last.end)
+    return whole_lines(first, last)

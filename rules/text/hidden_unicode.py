@@ -49,7 +49,6 @@ def hidden_unicode(file: File) -> Iterator[Finding]:
 
 def _invisible(place: Place, start: int, end: int) -> Mends:
     text = place.span.source.text
-    is_prose = place.kind in ("prose", "comment")
     mends = {}
     pattern = re.compile(f"{characters.FLAG_EMOJI}|({characters.INVISIBLE})")
     for match in pattern.finditer(text, max(start - 1, 0), end):
@@ -63,9 +62,9 @@ def _invisible(place: Place, start: int, end: int) -> Mends:
             is_stacked = is_one_of(characters.SELECTORS, before)
             is_fine = after == "\u20e3" or not (before.isascii() or is_stacked)
         elif is_one_of(characters.ZERO_WIDTH, character):
-            reach = _NEARBY if is_prose else 1
+            reach = _NEARBY if place.is_prose else 1
             is_fine = has_other_script(text[max(at - reach, 0) : at + reach + 1])
-            is_fine |= is_prose and character in characters.HYPHENATION
+            is_fine |= place.is_prose and character in characters.HYPHENATION
         else:
             is_fine = False
         if not is_fine:
@@ -75,7 +74,7 @@ def _invisible(place: Place, start: int, end: int) -> Mends:
 
 def _spaces(place: Place) -> Mends:
     span = place.span
-    if place.kind in ("prose", "comment"):
+    if place.is_prose:
         return {}
     if place.kind != "layout":
         text = span.written
@@ -91,7 +90,7 @@ def _look_alikes(place: Place) -> Mends:
     if place.kind == "command":
         flags = re.finditer(rf"(?<!\S)([{characters.DASHES}])-?[A-Za-z][\w-]*", span.written)
         return {span.start + flag.start(): "-" for flag in flags}
-    if place.kind in ("prose", "comment"):
+    if place.is_prose:
         return {}
     text = span.written
     mends = {
@@ -146,16 +145,14 @@ def _finding(place: Place, mends: Mends) -> Finding:
         effect, mend = f"only looks like `{passes_for}`", f"type `{passes_for}` instead"
     else:
         effect, mend = "cannot be seen", "delete it"
-    is_prose = place.kind in ("prose", "comment")
     # Deleting these changes what the reader sees, or ends a line that the loader broke.
-    is_unsafe = (reorders and place.kind != "comment") or not kinds.keys().isdisjoint(
-        characters.LINE_BREAKS
-    )
+    breaks_line = not kinds.keys().isdisjoint(characters.LINE_BREAKS)
+    is_unsafe = breaks_line or (reorders and place.kind != "comment")
     return Finding(
         span,
         f"{_NOUNS.get(place.kind, 'this value')} holds {characters.named(first)}, which {effect}",
         label=f"{len(mends)} such characters" if len(mends) > 1 else "",
         help=mend,
-        severity=Severity.WARNING if is_prose and not (reorders or smuggles) else None,
+        severity=Severity.WARNING if place.is_prose and not (reorders or smuggles) else None,
         fix=Fix(span, _mended(span, mends), safe=not is_unsafe and place.kind != "command"),
     )

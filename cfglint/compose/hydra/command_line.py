@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 from cfglint.compose.composed import BROKEN_OVERRIDE, Fault, Names
 from cfglint.compose.hydra.folder import Folder
@@ -34,8 +35,8 @@ def with_groups(
             Choice(item.text if isinstance(item, Scalar) else "???", item)
             for item in (items if override.sign != "~" else ())
         )
-        named = package if has_package else None
-        entry = Entry(override.key, group, choices, named, True, isinstance(value, Sequence))
+        named, many = package if has_package else None, isinstance(value, Sequence)
+        entry = Entry(override.key, group, choices, named, selectable=True, many=many)
         entries.append(entry)
         if override.sign.startswith("+"):
             request = request._replace(added=(*request.added, entry))
@@ -49,9 +50,8 @@ def swept_keys(
 ) -> Iterator[Fault]:
     """A sweep's parameters, written in the file at `path`, that override nothing."""
     strays: dict[Names, list[Value]] = {}  # by the first key that is absent
-    for parameter in root.select("hydra.sweeper.params.*") + root.select(
-        "hydra.sweeper.search_space.*"
-    ):
+    blocks = (root.select(f"hydra.sweeper.{name}.*") for name in ("params", "search_space"))
+    for parameter in chain(*blocks):
         name, names = parameter.name, tuple(parameter.name.split("."))
         is_here = parameter.key is not None and parameter.key.source.path == path
         if not is_here or not _PLAIN_KEY.fullmatch(name) or folder.has_group(name):

@@ -18,7 +18,7 @@ from cfglint.compose.hydra.command_line import swept_keys, with_groups
 from cfglint.compose.hydra.faults import ListCheck
 from cfglint.compose.hydra.header import disabled_header
 from cfglint.compose.hydra.launch import Launch, is_builtin
-from cfglint.compose.hydra.listing import read_listing
+from cfglint.compose.hydra.listing import body_of, read_listing
 from cfglint.compose.hydra.suppliers import Suppliers
 from cfglint.compose.hydra.survey import Mount
 from cfglint.compose.merging import with_entries, without
@@ -69,7 +69,7 @@ class Mounted:
         self.mounts = app.mounts_of(self.path)
         self.mount = self.mounts[0]
         self.launch = app.launch(self.mount.request)
-        self.body = without(document, "defaults") if isinstance(document, Mapping) else document
+        self.body = body_of(document)
 
     @cached_property
     def root(self) -> Value:
@@ -81,7 +81,7 @@ class Mounted:
         if header:
             yield from header
             return  # all else that is wrong may follow from it
-        listing = read_listing(None, self.document)
+        listing = read_listing(self.document)
         yield from ListCheck(self.app, self.launch).of_file(listing, self.mounts)
         suppliers = Suppliers(self.app, self.mount, self.launch)
         if "{" in source.text and not self.launch.cycles:

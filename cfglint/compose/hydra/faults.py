@@ -18,7 +18,7 @@ from cfglint.compose.merging import may_define
 from cfglint.findings.finding import Finding
 from cfglint.spelling import Names as Speller
 from cfglint.spelling import listed
-from cfglint.syntax.nodes import Mapping
+from cfglint.syntax.nodes import Mapping, Node, Scalar
 
 
 class ListCheck:
@@ -70,26 +70,14 @@ class ListCheck:
         for key, first, second in self.launch.repeats if self.app.is_modern else ():
             if not is_settled and first.span.source.path != self.launch.request.primary:
                 continue  # the fault of a combination of options, which nobody need launch
-            yield (
-                BROKEN_INCLUDE,
-                Finding(
-                    second.span,
-                    f"the group `{key}` is listed twice",
-                    help="to change the earlier choice, start this entry with `override`",
-                    related=[(first.span, "also listed here")],
-                ),
-            )
+            yield BROKEN_INCLUDE, _repeat_finding(key, first, second)
         for key, span in self.launch.unlisted:
             is_group = self.folder.has_group(key) or key in self.app.everything.keys
             if (is_settled or not is_group) and not self._lacks_a_list():
                 message = f"`${{{key}}}` has no value: a defaults list sees only the options chosen"
                 yield BROKEN_INCLUDE, Finding(span, message, help=f"nothing is chosen for `{key}`")
-        for name, earlier, later in self.launch.merger.clashes:
-            kinds = ["mapping" if isinstance(n, Mapping) else "list" for n in (later, earlier)]
-            message = (
-                f"`{name.text}` is a {kinds[0]} here, which cannot be merged onto a {kinds[1]}"
-            )
-            yield BROKEN_OVERRIDE, Finding(name, message, related=[(earlier, f"the {kinds[1]}")])
+        for clash in self.launch.merger.clashes:
+            yield BROKEN_OVERRIDE, _clash_finding(*clash)
 
     def _has_header(self, mount: Mount) -> bool:
         return self.folder.listings.of(mount.path).header is not None
@@ -191,6 +179,21 @@ class ListCheck:
             or (file.startswith(stem) and re.search("example|sample|template", file[len(stem) :]))
             for file in project.files
         )
+
+
+def _repeat_finding(key: str, first: Entry, second: Entry) -> Finding:
+    return Finding(
+        second.span,
+        f"the group `{key}` is listed twice",
+        help="to change the earlier choice, start this entry with `override`",
+        related=[(first.span, "also listed here")],
+    )
+
+
+def _clash_finding(key: Scalar, earlier: Node, later: Node) -> Finding:
+    old, new = ("mapping" if isinstance(node, Mapping) else "list" for node in (earlier, later))
+    message = f"`{key.text}` is a {new} here, which cannot be merged onto a {old}"
+    return Finding(key, message, related=[(earlier, f"the {old}")])
 
 
 def _last(key: str) -> str:

@@ -45,7 +45,7 @@ class Listings:
         if excerpt not in self._of_excerpt:
             is_list = re.match(rb"[^:]*:(?:\s|#.*\n)*[-\[]", excerpt)
             documents = parse_bytes(path, excerpt).source.documents if is_list else []
-            self._of_excerpt[excerpt] = read_listing(None, documents[0] if documents else None)
+            self._of_excerpt[excerpt] = read_listing(documents[0] if documents else None)
         return self._of_excerpt[excerpt]
 
     def contents(self, folder: str) -> tuple[list[str], list[str]]:
@@ -123,8 +123,7 @@ class Folder:
                 for folder in folders:
                     files, below = self.listings.contents(folder)
                     for file in files:
-                        found.setdefault(
-                            file[len(top) + 1 : -len(SUFFIX)].replace(os.sep, "/"), file
-                        )
+                        name = file[len(top) + 1 : -len(SUFFIX)].replace(os.sep, "/")
+                        found.setdefault(name, file)
                     folders += below
         return self._options[group]

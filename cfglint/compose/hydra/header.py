@@ -33,14 +33,9 @@ def disabled_header(source: Source, app: App, mounts: list[Mount]) -> Iterator[F
         return  # the entry names a package, which wins over any header
     cause = "a byte-order mark" if source.bom else "another line"
     where = f"under `{mounts[0].place.package}`"
-    yield (
-        PACKAGE_HEADER,
-        Finding(
-            span,
-            f"Hydra ignores this header after {cause}, so the file's keys land {where}",
-            help="save the file without the mark" if source.bom else "make it the first line",
-        ),
-    )
+    message = f"Hydra ignores this header after {cause}, so the file's keys land {where}"
+    help = "save the file without the mark" if source.bom else "make it the first line"
+    yield PACKAGE_HEADER, Finding(span, message, help=help)
 
 
 def _first_key(source: Source) -> int:

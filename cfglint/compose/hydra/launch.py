@@ -7,19 +7,15 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from cfglint.compose.hydra.folder import Folder
-from cfglint.compose.hydra.listing import (
-    Choice,
-    Entry,
-    Listing,
-    Place,
-    read_listing,
-)
-from cfglint.compose.merging import Merger, mounted, without
+from cfglint.compose.hydra.listing import Choice, Entry, Listing, Place, body_of, read_listing
+from cfglint.compose.merging import Merger, mounted
 from cfglint.syntax.nodes import Mapping, Node, Span
 
 _MOST_FILES = 2000
 _DEEPEST = 50
 _CHOSEN = re.compile(r"\$\{ *([\w/@.-]+) *\}")
+
+_listing_of = lru_cache(maxsize=256)(read_listing)
 
 
 class Piece(NamedTuple):
@@ -58,9 +54,7 @@ class Launch:
         self.listings: dict[str, Listing] = {}
         self.cycles: list[list[Span]] = []
         self.repeats: list[tuple[str, Entry, Entry]] = []  # a key with its two entries
-        self.unlisted: list[
-            tuple[str, Span]
-        ] = []  # `${key}` in a list, where nothing is chosen for it
+        self.unlisted: list[tuple[str, Span]] = []  # each `${key}` for which nothing is chosen
         self.overrides: dict[str, Entry] = dict(request.choices)
         self.entries: dict[str, Entry] = {}  # by key, each with the options that it ends up with
         self.used: set[str] = set()
@@ -101,7 +95,6 @@ class Launch:
         if path not in self.listings:
             self.listings[path] = _listing_of(document)
         entries = list(self.listings[path].entries)
-        body = without(document, "defaults") if isinstance(document, Mapping) else document
         if not any(entry.is_self for entry in entries):
             entries.append(Entry(document, "", (Choice("_self_", document),)))
         if not self._trail:
@@ -116,7 +109,7 @@ class Launch:
         # Last first, so that a later file's overrides are known when an earlier entry is met.
         for index, entry in reversed(list(enumerate(entries))):
             if entry.is_self:
-                parts[index] = [Piece(path, place, body, named_at)]
+                parts[index] = [Piece(path, place, body_of(document), named_at)]
             elif not entry.override:
                 entry = self._overridden(entry, place)
                 if entry.is_computed:
@@ -187,11 +180,6 @@ class Launch:
         # Hydra lets a repeat pass if it is the same option, and one with a defaults list.
         if names[0] != names[1] or (path and not self.folder.listings.of(path).entries):
             self.repeats.append((key, entry, later))
-
-
-@lru_cache(maxsize=256)
-def _listing_of(document: Node) -> Listing:
-    return read_listing(None, document)
 
 
 def is_builtin(group: str) -> bool:

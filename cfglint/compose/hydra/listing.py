@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cfglint.compose.composed import Names
+from cfglint.compose.merging import without
 from cfglint.findings.finding import Finding
 from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence, Span
 from cfglint.syntax.scalars import LOADERS, read
@@ -112,14 +113,20 @@ def header_of(text: str) -> str | None:
     return package
 
 
-def read_listing(header: str | None, document: Node | None) -> Listing:
+def body_of(document: Node) -> Node:
+    """A file's own keys."""
+    return without(document, "defaults") if isinstance(document, Mapping) else document
+
+
+def read_listing(document: Node | None) -> Listing:
+    """The defaults list. The header is a comment, so it is no part of a document."""
     items = document.get("defaults") if isinstance(document, Mapping) else None
     if not isinstance(items, Sequence):
-        return Listing(header)
+        return Listing()
     found = [_entry(item) for item in items.items]
     entries = tuple(entry for entry in found if isinstance(entry, Entry))
     faults = [fault for fault in found if isinstance(fault, Finding)]
-    return Listing(header, entries, (*faults, *_misordered(entries)))
+    return Listing(entries=entries, faults=(*faults, *_misordered(entries)))
 
 
 def _entry(item: Node) -> Entry | Finding | None:
@@ -144,10 +151,16 @@ def _entry(item: Node) -> Entry | Finding | None:
     choices = _choices(value)
     if isinstance(choices, Finding):
         return choices
-    optional = "optional" in keywords or flag is not None
-    many, override = isinstance(value, Sequence), "override" in keywords
-    named = package if has_package else None
-    return Entry(key, group, choices, named, True, many, optional, override)
+    return Entry(
+        key,
+        group,
+        choices,
+        package if has_package else None,
+        selectable=True,
+        many=isinstance(value, Sequence),
+        optional="optional" in keywords or flag is not None,
+        override="override" in keywords,
+    )
 
 
 def _choices(value: Node) -> tuple[Choice, ...] | Finding:

@@ -63,11 +63,8 @@ class Roots:
             return None
         has_groups = any(e.selectable and _leads_somewhere(here, e) for e in entries)
         is_set_apart = has_groups and outer and outer.folder.root == self.project.root
-        return (
-            folder
-            if outer is None or is_set_apart or ROOT_NAME.search(os.path.basename(folder))
-            else None
-        )
+        is_root = outer is None or is_set_apart or ROOT_NAME.search(os.path.basename(folder))
+        return folder if is_root else None
 
 
 def _leads_somewhere(folder: Folder, entry: Entry) -> bool:

@@ -8,7 +8,7 @@ from cfglint.compose.code_hints import CodeHints
 from cfglint.compose.composed import Names
 from cfglint.compose.hydra.app import App
 from cfglint.compose.hydra.launch import Launch, is_builtin, is_plain
-from cfglint.compose.hydra.listing import Place
+from cfglint.compose.hydra.listing import GLOBAL, Place
 from cfglint.compose.hydra.survey import Mount
 from cfglint.compose.merging import may_define
 from cfglint.compose.references import first_absent, typo_of, wanted_path
@@ -88,9 +88,9 @@ class Suppliers:
             for key in self.launch.entries
             if not is_builtin(key) and not folder.has_group(key.partition("@")[0])
         ]
-        return any(_overlap(_package(key), path) for key in foreign) or bool(
-            foreign and self.hints.extends_search_path
-        )
+        if foreign and self.hints.extends_search_path:
+            return True
+        return any(_overlap(_package(key), path) for key in foreign)
 
     def _is_in_some_file(self, path: Names) -> bool:
         for file in self.app.files_near(path):
@@ -130,9 +130,8 @@ class Suppliers:
 
 def _package(key: str) -> Names:
     group, _, package = key.partition("@")
-    return Place(
-        group, package.removeprefix("_global_") if package else group.replace("/", ".")
-    ).names
+    package = package.removeprefix(GLOBAL) if package else group.replace("/", ".")
+    return Place(group, package).names
 
 
 def _overlap(one: Names, other: Names) -> bool:

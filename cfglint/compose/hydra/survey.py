@@ -93,10 +93,10 @@ class Survey:
         key, group = owner.place.key_of(entry), owner.place.group_of(entry)
         # `.@name: file` borrows one neighbour; the others are not meant as its alternatives.
         is_borrowing = is_inside(owner.path, self.folder.path(group)) and "." in entry.group
-        if key in self.keys or is_borrowing or not self.folder.has_group(group):
-            self.keys.add(key)
-            return
+        is_new = key not in self.keys
         self.keys.add(key)
+        if not is_new or is_borrowing or not self.folder.has_group(group):
+            return
         self.groups.add(self.folder.path(group))
         options = self.folder.options(group)
         nests_options = all("/" in name for name in options) or any(
