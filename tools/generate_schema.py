@@ -19,14 +19,12 @@ from typing import Any
 
 import yaml
 
+from cfglint.python.parts import Json, types_of
 from cfglint.schema.from_code import declared_schema
-from cfglint.schema.schema import SchemaError, types_of
-
-Json = dict[str, Any]
+from cfglint.schema.schema import BOUNDS, SchemaError
 
 RECIPES = Path(__file__).parent / "recipes"
 SHIPPED = Path(__file__).parent.parent / "schemas" / "keys"
-_BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
 _WIDTH = 160
 
 
@@ -78,7 +76,7 @@ def _read(folder: Path, declaration: str) -> list[Json]:
 
 def facts(part: Json) -> Json:
     """Names, types and choices. Other releases have other keys and choices, so both are open."""
-    kept: Json = {name: part[name] for name in _BOUNDS if name in part}
+    kept: Json = {name: part[name] for name in BOUNDS if name in part}
     types = [name for name in types_of(part) if name != "null"]
     choices = [choice for choice in part.get("enum", ()) if choice is not None]
     if choices:

@@ -5,8 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 from cfglint.project.project import Project
+
+Place = list[Any]  # a path and a line; a list, so that it is the same after a trip through JSON
 
 _SEARCHES_BEFORE_INDEX = 30
 _WORDS_ONLY = bytes(
@@ -39,13 +42,26 @@ class PythonText:
         paths = self.paths if among is None else among
         return [path for path in paths if needle in self.source(path)]
 
+    def search(self, needle: str, pattern: str, among: Iterable[str] | None = None) -> Place | None:
+        """The first place that matches. Only the files that hold `needle` are tried."""
+        return self.first_match(pattern, self.containing(needle, among))
+
+    def first_match(self, pattern: str, paths: Iterable[str]) -> Place | None:
+        for path in paths:
+            if match := re.search(pattern.encode(errors="replace"), self.source(path)):
+                return self.place(path, match.start())
+        return None
+
+    def place(self, path: str, offset: int) -> Place:
+        return [path, self.source(path).count(b"\n", 0, offset) + 1]
+
     def mentions(self, name: str) -> bool:
         """Whether a name occurs as a whole word, so that some code may read it."""
         if name not in self._mentioned:
-            self._mentioned[name] = self._search(name.lstrip("-").encode(errors="replace"))
+            self._mentioned[name] = self._has_word(name.lstrip("-").encode(errors="replace"))
         return self._mentioned[name]
 
-    def _search(self, name: bytes) -> bool:
+    def _has_word(self, name: bytes) -> bool:
         spellings = {name, name.replace(b"-", b"_"), b"--" + name.replace(b"_", b"-")}
         if len(self._mentioned) > _SEARCHES_BEFORE_INDEX and re.fullmatch(rb"[\w-]+", name):
             return not spellings.isdisjoint(self._words)

@@ -7,15 +7,15 @@ from __future__ import annotations
 
 import ast
 import re
-from typing import Any
 
 from cfglint.dialects import data
+from cfglint.project.python_text import Place
+from cfglint.python.ast_queries import dotted, keywords, last_name, scalar, text_of
 from cfglint.python.definitions import bounds
 from cfglint.python.finder import Data, Symbol
 from cfglint.python.lineage import Lineage, expression, listed_classes
 from cfglint.python.modules import Modules
 from cfglint.python.parts import Json, admitting, choices, either, new_block
-from cfglint.python.trees import dotted, keywords, last_name, scalar, text_of
 
 _DEEPEST = 12
 _PLAIN: dict[str, Json] = {
@@ -58,7 +58,7 @@ class Schemas:
             self._made[id(symbol.data)] = self._record(lineage) if lineage.family else None
         return self._made[id(symbol.data)]
 
-    def of_group(self, source: str, place: list[Any]) -> Json | None:
+    def of_group(self, source: str, place: Place) -> Json | None:
         """Several classes that share one flat config."""
         members = listed_classes(expression(source), place[0], self.modules)
         blocks = [self.of_class(it) if isinstance(it, Symbol) else None for it in members]

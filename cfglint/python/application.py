@@ -6,44 +6,24 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cached_property
-from typing import Any, NamedTuple, TypeVar, cast
+from functools import cached_property, partial
+from typing import Any, TypeVar, cast
 
-from cfglint.project.python_text import PythonText
+from cfglint.project.python_text import Place, PythonText
 from cfglint.project.walk import ancestors
+from cfglint.python.finder import git_submodules
 from cfglint.python.outline import Outline
+from cfglint.python.uses import Use, built_keys, find_use
 from cfglint.spelling import is_typo, words
 
 T = TypeVar("T")
 
-_LOOK_BACK = 60
-_MOST_USES = 2000
 _PROGRAM_MARKS = ("requirements.txt", "pyproject.toml", "setup.py", "Dockerfile")
-_ATTRIBUTE = re.compile(rb"""(\w*)["'\])]*\.$""")
-# Code that adds, tests for or rewrites a key's start or end.
-_KEY_PARTS = (
-    ("*{}", rb"""\+ ["'](_\w+)["']"""),
-    ("*{}", rb"""with\(["'](_\w+)["']"""),
-    ("*{}", rb"""(?:key|name)\.replace\(["'](\w{5,})["']"""),
-    ("{}*", rb"""with\(["'](\w+_)["']"""),
-    ("{}*", rb"""\[["'](\w+_)["'] \+"""),
-)
-
-
-class Use(NamedTuple):
-    """How a name is used. An owner is what stands before it: the `model` of `cfg.model.depth`."""
-
-    owners: set[str]
-    is_looked_up: bool  # as a string: `x["name"]`, `x.get("name")`, `"name" in x`
-    quoted_in: set[str]
-    place: list[Any] | None  # the first use
-
-    @property
-    def is_touched(self) -> bool:
-        return bool(self.owners or self.quoted_in)
 
 
 class Application:
+    """A `kind` is the name of one of the fields of `Outline`."""
+
     def __init__(self, home: str, outlines: dict[str, Outline], text: PythonText) -> None:
         self.home = home
         self.outlines = outlines
@@ -51,7 +31,6 @@ class Application:
         self._memo: dict[object, Any] = {}
         self._files: dict[str, dict[str, list[str]]] = {}
         self._names: dict[str, set[str]] = {}
-        self._uses: dict[str, Use] = {}
 
     def names(self, kind: str) -> set[str]:
         """Every name under one field of the outlines."""
@@ -109,40 +88,21 @@ class Application:
     @cached_property
     def imports_submodule(self) -> bool:
         """Whether part of the program lies in another repository, whose Python is not read."""
-        project = self.text.project
-        listing = project.read(os.path.join(project.root, ".gitmodules")).decode(errors="replace")
-        paths = re.findall(r"(?m)^\s*path\s*=\s*(\S+)", listing)
-        parts = {word for path in paths for word in words(os.path.basename(path))}
-        return any(name.partition(".")[0].lower() in parts for name in self.names("imports"))
+        folders = self.text.project.shared(git_submodules)
+        parts = {word for folder in folders for word in words(os.path.basename(folder))}
+        return any(package.lower() in parts for package in self.imported_packages)
+
+    @cached_property
+    def imported_packages(self) -> set[str]:
+        return {name.partition(".")[0] for name in self.names("imports")}
 
     def mentions(self, name: str) -> bool:
         """Unless the program stands alone, any Python in the project may be part of it."""
         if not self.text.mentions(name):
             return False
-        word = name.lstrip("-").replace("-", "_")
-        is_apart = self.stands_alone and word == name
-        return not is_apart or bool(
-            self.containing(name) or self.containing(name.replace("_", "-"))
-        )
-
-    def unpacks(self, path: tuple[str, ...]) -> bool:
-        """Whether the block at the end of a path is passed on with `**`."""
-        is_vague = path[-1:] in (("config",), ("cfg",), ("params",), ("args",))
-        name = r"\W+".join(map(re.escape, path[-2 if is_vague else -1 :]))
-        pattern = rf"""\*\*[\w.(\["'\]]*\b{name}\w*["'\])]*[,)}}\s]"""
-        return bool(path and self.search(path[-1], pattern))
-
-    def leaves_as_text(self, key: str) -> bool:
-        """Whether configs are read by plain PyYAML, and nothing makes a number of this key."""
-        if not self.has("pyyaml") or self.has("converts"):
-            return False
-        name = re.escape(key.replace("-", "_"))
-        converted = rf"""(?:float|eval)\(\s*[\w.\["'\]]*(?:\.get\(["'])?\b{name}\b"""
-        loaders = map(self.text.source, self.files("traits", "pyyaml"))
-        converts_all = any(
-            re.search(rb"float\((?:v|x|val|value|\w+\[k\w*\])\)", it) for it in loaders
-        )
-        return not converts_all and not self.search(key, converted)
+        if not self.stands_alone or "-" in name:
+            return True
+        return bool(self.containing(name) or self.containing(name.replace("_", "-")))
 
     def near_misses(self, name: str) -> list[str]:
         """The keys that are taken and that a name is one slip away from."""
@@ -160,15 +120,10 @@ class Application:
     def containing(self, text: str) -> list[str]:
         return self.text.containing(text, self.outlines)
 
-    def search(self, needle: str, pattern: str) -> list[Any] | None:
+    def search(self, needle: str, pattern: str) -> Place | None:
         """The first place that matches, among the files that hold `needle`."""
-        return self.remembered((needle, pattern), lambda: self._search(needle, pattern))
-
-    def _search(self, needle: str, pattern: str) -> list[Any] | None:
-        for path in self.containing(needle):
-            if match := re.search(pattern.encode(errors="replace"), self.text.source(path)):
-                return self._place(path, match.start())
-        return None
+        search = partial(self.text.search, needle, pattern, self.outlines)
+        return self.remembered((needle, pattern), search)
 
     @cached_property
     def by_stem(self) -> dict[str, list[str]]:
@@ -178,51 +133,12 @@ class Application:
         return stems
 
     def use(self, name: str) -> Use:
-        if name not in self._uses:
-            self._uses[name] = self._find_use(name)
-        return self._uses[name]
+        return self.remembered(("use", name), partial(find_use, name, self.text, self.outlines))
 
-    def _find_use(self, name: str) -> Use:
-        owners: set[str] = set()
-        quoted_in: set[str] = set()
-        is_looked_up, place = False, None
-        word = re.escape(name.encode(errors="replace"))
-        pattern = re.compile(rb"""%s(?<=["'.{-]%s)(?!\w)""" % (word, word))
-        budget = _MOST_USES
-        for path in self.containing(name):
-            source = self.text.source(path)
-            for match in pattern.finditer(source):
-                if (budget := budget - 1) < 0:  # so common a word may be used in any way
-                    return Use(owners, True, quoted_in, place)
-                before = source[max(0, match.start() - _LOOK_BACK) : match.start()]
-                after = source[match.end() : match.end() + 8]
-                if attribute := _ATTRIBUTE.search(before):
-                    owners.add(attribute[1].decode())
-                else:
-                    quoted_in.add(path)
-                    is_looked_up = is_looked_up or _is_lookup(before, after)
-                place = place or self._place(path, match.start())
-        return Use(owners, is_looked_up, quoted_in, place)
-
-    def _place(self, path: str, offset: int) -> list[Any]:
-        return [path, self.text.source(path).count(b"\n", 0, offset) + 1]
+    def may_build(self, name: str) -> bool:
+        """Whether the code puts keys together in a way that can give this one."""
+        return bool(self._built_keys and self._built_keys.fullmatch(name))
 
     @cached_property
     def _built_keys(self) -> re.Pattern[str] | None:
-        """Matches what keys that are put together, such as `f"{split}_path"`, can become."""
-        shapes = set()
-        for source in map(self.text.source, self.outlines):
-            for text in re.findall(rb"""f["']([\w{}.\[\]]*\{[\w{}.\[\]]*)["']""", source):
-                shapes.add(re.sub(r"\{[^{}]*\}", "*", text.decode()))
-            for shape, pattern in _KEY_PARTS:
-                shapes.update(shape.format(it.decode()) for it in re.findall(pattern, source))
-        telling = sorted(it for it in shapes if re.fullmatch(r"\w*\*\w*", it) and len(it) > 3)
-        return re.compile("|".join(telling).replace("*", ".+")) if telling else None
-
-    def may_build(self, name: str) -> bool:
-        return bool(self._built_keys and self._built_keys.fullmatch(name))
-
-
-def _is_lookup(before: bytes, after: bytes) -> bool:
-    opens = re.search(rb"""(?:[\w\])]\[|\.(?:get|pop)\(\s*|attr\([\w. ]+,\s*)["']$""", before)
-    return bool(opens or re.match(rb"""["'] (?:not )?in """, after))
+        return built_keys(map(self.text.source, self.outlines))

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
 
-from cfglint.dialects import data
 from cfglint.project.walk import is_inside
 from cfglint.python.application import Application
 from cfglint.python.codebase import Codebase
 from cfglint.python.finder import Symbol
+from cfglint.python.key_roles import is_for_loader, reference_key
 from cfglint.python.parts import Json, types_of
 from cfglint.syntax.nodes import Mapping, Node
 
@@ -23,6 +24,14 @@ _DEEPEST = 4
 _ABOUT_AS_WELL = 0.85
 _MANY_KEYS = 15
 _MOST_KEYS = 2000  # more are a table of data
+
+
+class Trust(IntEnum):
+    """How sure it is that a config belongs to a declaration, and so what may be reported."""
+
+    WEAK = 1  # near misses
+    LIKELY = 2  # also keys that no code mentions, and values that the loader refuses
+    SURE = 3  # also keys that code elsewhere has a use for, and values that do harm later
 
 
 class Fit(NamedTuple):
@@ -44,42 +53,21 @@ class Fit(NamedTuple):
         return self.matched, -len(self.block["properties"])
 
 
-def is_for_loader(name: str) -> bool:
-    """Whether a key speaks to the loader, and never reaches the program."""
-    return name.startswith(("_", "$", "x-")) or name in data.load("python")["loader_keys"]
-
-
-def reference_key(node: Node) -> str | None:
-    """The key by which a block names an object, so that its other keys are arguments."""
-    for name, kind in (
-        data.load("python")["references"].items() if isinstance(node, Mapping) else ()
-    ):
-        target = node.get(name) if isinstance(node, Mapping) else None
-        if target is not None and re.fullmatch(
-            kind.get("only", "(?s).*"), getattr(target, "text", "")
-        ):
-            return str(name)
-    return None
-
-
 def fit(node: Mapping, block: Json, depth: int = _DEEPEST) -> Fit:
     matched = total = 0
     for name, (_, child) in node.entries.items():
         part = block["properties"].get(name.replace("-", "_"))
         if part is None and is_for_loader(name):
             continue
+        total += 1
+        if part is None:
+            continue
+        if not isinstance(child, Mapping):
+            matched += 1
+            continue
         # A file that describes each field has the right names, but a block for every value.
-        describes = isinstance(child, Mapping) and "object" not in (
-            types_of(part or {}) or ["object"]
-        )
-        matched, total = matched + (part is not None and not describes), total + 1
-        if (
-            part
-            and "properties" in part
-            and isinstance(child, Mapping)
-            and depth
-            and not reference_key(child)
-        ):
+        matched += "object" in types_of(part) or not types_of(part)
+        if "properties" in part and depth and not reference_key(child):
             inner = fit(child, part, depth - 1)
             matched += inner.matched
             total += inner.matched if "x-strays" in part else inner.total
@@ -92,28 +80,25 @@ class Binder:
         self.application = application
         self.path = path
 
-    def best(self, node: Mapping) -> Fit | None:
-        if reference_key(node):
+    def best(self, node: Node) -> Fit | None:
+        if not isinstance(node, Mapping) or reference_key(node):
             return None
         keys = {name.replace("-", "_") for name in node.entries if not is_for_loader(name)}
         if len(keys) > _MOST_KEYS:
             return None
-        blocks = (*self._trees(keys), *self._classes(node, keys), *self._parsers(keys))
-        fits = [fit(node, block) for block in blocks]
-        most = max((it.matched for it in fits), default=0)
+        blocks = (self._tree(keys), *self._classes(node, keys), self._parser(keys))
+        fits = [fit(node, block) for block in blocks if block]
+        if not fits:
+            return None
+        most = max(it.matched for it in fits)
         # Sibling programs declare much the same keys, so of those that fit about as well the
         # nearest is the config's own.
         rivals = (it for it in fits if it.matched >= _ABOUT_AS_WELL * most)
-        found = max(
-            rivals, key=lambda it: (self._nearness(it.block["x-source"][0]), it.rank), default=None
-        )
-        if found is None or found.matched < 2:
-            return None
+        found = max(rivals, key=lambda it: (self._nearness(it.block["x-source"][0]), it.rank))
         # A project that extends a library's tree declares few of the keys.
         is_extension = found.block["x-family"] == "yacs" and "x-strays" in found.block
-        return (
-            found if found.share >= 0.5 or (is_extension and all(map(str.isupper, keys))) else None
-        )
+        is_enough = found.share >= 0.5 or (is_extension and all(map(str.isupper, keys)))
+        return found if is_enough and found.matched >= 2 else None
 
     def _nearness(self, path: str) -> int:
         """The depth of a file's folder if the config lies in it; else 0."""
@@ -123,9 +108,8 @@ class Binder:
     def has_rival(self, node: Mapping, name: str) -> bool:
         """Whether a class that declares a key, such as a subclass, also fits the key's block."""
         paths = self.application.files("fields", name)[:_RIVALS_TRIED]
-        symbols = (
-            it for path in paths for it in self._defined_in(path) if name in it.data["fields"]
-        )
+        classes = (symbol for path in paths for symbol in self._classes_in(path))
+        symbols = (symbol for symbol in classes if name in symbol.data["fields"])
         blocks = filter(None, map(self.code.schemas.of_class, symbols))
         return any(fit(node, block, 0).share > 0.5 for block in blocks)
 
@@ -137,13 +121,14 @@ class Binder:
         ranked = self.application.ranked(kind, keys, self.path)
         return [path for path, count in ranked if count >= min(len(keys), max(2, len(keys) / 10))]
 
-    def _trees(self, keys: set[str]) -> Iterator[Json]:
+    def _tree(self, keys: set[str]) -> Json | None:
         application = self.application
         if application.has("tree") and not keys.isdisjoint(application.known):
-            yield from filter(None, [application.remembered("tree", self._tree)])
+            return application.remembered("tree", self._make_tree)
+        return None
 
-    def _tree(self) -> Json | None:
-        from cfglint.python.declarations import library_trees, tree_schema
+    def _make_tree(self) -> Json | None:
+        from cfglint.python.yacs_trees import library_trees, tree_schema
 
         paths = [it for it in self.application.outlines if self._adds_to_tree(it)]
         return tree_schema(library_trees(paths, self.code.modules) + paths, self.code.modules)
@@ -153,22 +138,21 @@ class Binder:
         is_config = "tree" in outline.traits or "conf" in path[len(self.application.home) :]
         return bool(outline.writes) and is_config
 
-    def _parsers(self, keys: set[str]) -> Iterator[Json]:
+    def _parser(self, keys: set[str]) -> Json | None:
         """The best file's options, with those of the files that hold the keys left over."""
         if not (paths := self._promising("flags", keys)[:1]):
-            return
-        from cfglint.python.declarations import parser_schema
+            return None
+        from cfglint.python.argparse_options import parser_schema
 
         left = keys - set(self.application.outlines[paths[0]].flags.split())
-        while len(paths) < _USERS_TRIED and (
-            more := self.application.ranked("flags", left, paths[0])
-        ):
+        while len(paths) < _USERS_TRIED:
+            more = self.application.ranked("flags", left, paths[0])
+            if not more:
+                break
             paths.append(more[0][0])
             left -= set(self.application.outlines[paths[-1]].flags.split())
-        parser = self.application.remembered(
-            tuple(paths), lambda: parser_schema(paths, self.code.modules)
-        )
-        yield from filter(None, [parser])
+        make = partial(parser_schema, paths, self.code.modules)
+        return self.application.remembered(tuple(paths), make)
 
     def _classes(self, node: Mapping, keys: set[str]) -> list[Json]:
         promising = self._promising("fields", keys)
@@ -177,7 +161,7 @@ class Binder:
         found = [
             block
             for path in paths
-            for symbol in self._defined_in(path)
+            for symbol in self._classes_in(path)
             if not keys.isdisjoint(symbol.data["fields"])
             and (block := self.code.schemas.of_class(symbol))
         ]
@@ -193,7 +177,7 @@ class Binder:
             found += remembered(("heirs", name), partial(self._heirs, name)) if left else []
         return found
 
-    def _defined_in(self, path: str) -> Iterator[Symbol]:
+    def _classes_in(self, path: str) -> Iterator[Symbol]:
         for name, found in self.code.modules.contents(path)["names"].items():
             if found["kind"] == "class":
                 yield Symbol(name, path, found)
@@ -202,11 +186,10 @@ class Binder:
         """The classes that derive from one, and the groups that those are in."""
         found: list[Json] = []
         header = rb"class \w+\((?:\*|[^)]*\b%s\b)" % name.encode()
-        paths = self.application.containing(name)
-        for path in [it for it in paths if re.search(header, self.code.text.source(it))][
-            :_USERS_TRIED
-        ]:
-            for symbol in self._defined_in(path):
+        naming = self.application.containing(name)
+        deriving = [path for path in naming if re.search(header, self.code.text.source(path))]
+        for path in deriving[:_USERS_TRIED]:
+            for symbol in self._classes_in(path):
                 bases = [base.rpartition(".")[2] for base in symbol.data["bases"]]
                 if name in bases or any(base.startswith("*") for base in bases):
                     found += filter(None, [self.code.schemas.of_class(symbol)])
@@ -216,7 +199,7 @@ class Binder:
 
     def _groups(self, name: str) -> list[Json]:
         """The lists of classes that one parser fills, in the files that know of a class."""
-        from cfglint.python.options import options
+        from cfglint.python.argparse_options import options
 
         paths = self.code.text.containing(name, self.application.files("traits", "groups"))
         groups = (

@@ -7,10 +7,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Set
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from cfglint.project.project import Project
-from cfglint.project.python_text import PythonText
+from cfglint.project.python_text import Place, PythonText
 from cfglint.project.settings import Settings
 from cfglint.project.walk import ancestors, is_inside
 from cfglint.python.application import Application
@@ -44,7 +44,7 @@ class Codebase:
         self.modules = Modules(project, cache, python)
         self.text = project.shared(PythonText)
         self._outlines = Outlines(project, cache)
-        self._imported: dict[str, dict[str, list[Any]]] = {}
+        self._imported: dict[str, dict[str, Place]] = {}
         self.command_lines: dict[str, CommandLine] = {}
         self._own: dict[str, Application] = {}
         self._whole: dict[str, Application] = {}
@@ -81,7 +81,7 @@ class Codebase:
             self._whole[home] = Application(home, self._with_imports(home), self.text)
         return self._whole[home]
 
-    def submodules_imported(self, library: str) -> dict[str, list[Any]]:
+    def submodules_imported(self, library: str) -> dict[str, Place]:
         """The modules just below a library that the project imports, each with a place."""
         if library not in self._imported:
             found = self._imported[library] = {}

@@ -9,10 +9,9 @@ from functools import cached_property
 
 from cfglint.dialects import data
 from cfglint.project.walk import is_inside, is_yaml
+from cfglint.python.argparse_options import adds_only_known, options
 from cfglint.python.codebase import Codebase
-from cfglint.python.declarations import adds_only_known
 from cfglint.python.finder import Data, package_folder
-from cfglint.python.options import options
 from cfglint.python.outline import named_configs
 
 _IMPORT = rb"(?m)^[ \t]*(?:from ([\w.]+) import (\([^)]*\)|.*)|import (.*))"

@@ -5,9 +5,8 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
-from typing import Any
 
-from cfglint.python.trees import (
+from cfglint.python.ast_queries import (
     Function,
     assignment,
     dotted,
@@ -18,8 +17,7 @@ from cfglint.python.trees import (
     text_of,
     texts_in,
 )
-
-Data = dict[str, Any]
+from cfglint.python.finder import Data
 
 _MAKES_NAMES = (b"globals()", b"locals()", b"sys.modules[", b"exec(", b"__path__", b"vars()")
 _FIELD_MAKERS = ("field", "Field", "ib", "attrib")

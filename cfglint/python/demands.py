@@ -10,7 +10,7 @@ import ast
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from cfglint.python.trees import (
+from cfglint.python.ast_queries import (
     Function,
     assignment,
     dotted,

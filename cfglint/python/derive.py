@@ -3,36 +3,22 @@
 from __future__ import annotations
 
 import os
-import re
 
 from cfglint.compose.composed import Composed
 from cfglint.compose.values import Value
+from cfglint.python import idioms
 from cfglint.python.application import Application
-from cfglint.python.binding import Binder, Fit, is_for_loader, reference_key
+from cfglint.python.binding import Binder, Fit, Trust
 from cfglint.python.codebase import Codebase
+from cfglint.python.key_roles import key_names
 from cfglint.python.parts import Json
 from cfglint.python.reading import Reading
 from cfglint.python.scripts import Launch, launches
-from cfglint.python.tailoring import Tailor, Trust
-from cfglint.syntax.nodes import Mapping, Node
+from cfglint.python.tailoring import Tailor
+from cfglint.syntax.nodes import Mapping
 
 _FEWEST_IN_SECTION = 4
 _KNOWN_SHARE = 0.3
-
-
-def key_names(root: Node) -> set[str]:
-    """The names of the keys at any depth, as Python would spell them, less arguments."""
-    names: set[str] = set()
-    blocks, seen = [root] if isinstance(root, Mapping) else [], {id(root)}
-    for block in blocks:
-        entries = {name: it for name, (_, it) in block.entries.items() if not is_for_loader(name)}
-        if not reference_key(block):
-            names.update(name.lstrip("-").replace("-", "_") for name in entries)
-        for child in entries.values():
-            if isinstance(child, Mapping) and id(child) not in seen:
-                seen.add(id(child))
-                blocks.append(child)
-    return names
 
 
 class Derivation:
@@ -46,7 +32,7 @@ class Derivation:
 
     def document(self) -> Json | None:
         root = self.config.root
-        fit = self.binder.best(root.node) if isinstance(root.node, Mapping) else None
+        fit = self.binder.best(root.node)
         if fit is None and self.share < _KNOWN_SHARE:
             return None
         trust = self._trust(fit) if fit else Trust.WEAK
@@ -62,7 +48,7 @@ class Derivation:
     def declaration(self) -> Json | None:
         """For a file that may be no config at all: only a declaration that plainly is its own."""
         root = self.config.root
-        fit = self.binder.best(root.node) if isinstance(root.node, Mapping) else None
+        fit = self.binder.best(root.node)
         if fit is None or (trust := self._trust(fit)) is Trust.WEAK:
             return None
         document = Tailor(self.binder, fit.block, trust).block(root, fit.block)
@@ -80,11 +66,13 @@ class Derivation:
     def _near_misses_below(self, root: Value, document: Json) -> Json:
         """The blocks that a declaration leaves free, where the code's reads show a slip."""
         reading = Reading(self.application, self.config.path, 0, [])
+        parts = document["properties"]
         free = (
             child
             for child in root.children
             if isinstance(child.node, Mapping)
-            and "properties" not in document["properties"].get(child.name, {"properties": {}})
+            and child.name in parts
+            and "properties" not in parts[child.name]
         )
         blocks = {child.name: reading.block(child) for child in free}
         return {name: block for name, block in blocks.items() if _has_strays(block)}
@@ -129,11 +117,10 @@ class Derivation:
         """A key that the code refuses whenever it is set is no longer one of its keys."""
         for value in self.config.root.children:
             if value.name in self.application.names("withdrawn") and value.known and value.data:
-                pattern = rf"""if [\w.]+(?:\(["'])?\b{re.escape(value.name)}\b.*:\s+raise"""
                 document["properties"].pop(value.name, None)
                 document.setdefault("x-strays", "ignored")
                 document.setdefault("x-removed", {})[value.name] = {
-                    "x-source": self.application.search(value.name, pattern),
+                    "x-source": idioms.refusal_of(self.application, value.name),
                     "description": "the code raises an error when it is set",
                 }
 

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from cfglint.project.project import Project
+from cfglint.project.python_text import Place
 from cfglint.project.walk import ancestors, is_inside
 
-Data = dict[str, Any]
+Data = dict[str, Any]  # what was extracted from a module, as it is cached
+
+_SUBMODULE_PATH = r"(?m)^[ \t]*path[ \t]*=[ \t]*(\S(?:.*\S)?)"
 
 
 class Symbol(NamedTuple):
@@ -26,7 +30,7 @@ class Symbol(NamedTuple):
         return str(self.data["kind"])
 
     @property
-    def place(self) -> list[Any]:
+    def place(self) -> Place:
         return [self.path, self.data.get("line", 1)]
 
 
@@ -112,3 +116,10 @@ def package_folder(module: Symbol) -> str:
 def is_top_package(folder: str) -> bool:
     marks = (os.path.join(it, "__init__.py") for it in (folder, os.path.dirname(folder)))
     return list(map(os.path.isfile, marks)) == [True, False]
+
+
+def git_submodules(project: Project) -> set[str]:
+    """Their folders, which may not be checked out."""
+    listing = os.fsdecode(project.read(os.path.join(project.root, ".gitmodules")))
+    paths = re.findall(_SUBMODULE_PATH, listing)
+    return {os.path.normpath(os.path.join(project.root, path)) for path in paths}

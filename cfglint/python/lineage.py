@@ -6,9 +6,9 @@ import ast
 from functools import cached_property, lru_cache
 from typing import Any
 
+from cfglint.python.ast_queries import dotted, last_name, parse, scalar
 from cfglint.python.finder import Data, Foreign, Symbol
 from cfglint.python.modules import Modules
-from cfglint.python.trees import dotted, last_name, parse, scalar
 
 _MOST_CLASSES = 100
 _MODELS = ("BaseModel", "BaseSettings")

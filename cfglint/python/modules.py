@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cfglint.project.project import Project
+from cfglint.project.python_text import Place
 from cfglint.python.cache import Cache, digest
 from cfglint.python.finder import (
     Data,
@@ -18,6 +17,7 @@ from cfglint.python.finder import (
     Found,
     Missing,
     Symbol,
+    git_submodules,
     is_top_package,
     package_folder,
 )
@@ -71,7 +71,7 @@ class Modules(Finder):
             return _UNREADABLE | {"dynamic": False}
         return self.extract(path, definitions) or _UNREADABLE
 
-    def locate(self, place: list[Any]) -> Span | None:
+    def locate(self, place: Place) -> Span | None:
         """A line of the project's Python. A library's text stays out of reports."""
         path, line = place
         if not self.is_ours(path) or not path.endswith(".py"):
@@ -134,15 +134,10 @@ class Modules(Finder):
             return found
         is_python = owner.path.endswith(".py") or any(it.endswith(".py") for it in _listing(folder))
         is_compiled = name[:2] == "__" or any(it.startswith(f"{name}.") for it in _listing(folder))
-        is_elsewhere = is_compiled or os.path.join(folder, name) in self._submodules
+        is_elsewhere = is_compiled or os.path.join(folder, name) in self.project.shared(
+            git_submodules
+        )
         return Missing(owner, name) if is_python and not is_elsewhere else Foreign(qualified)
-
-    @cached_property
-    def _submodules(self) -> set[str]:
-        """Git's, which may not be checked out."""
-        listing = os.fsdecode(self.read(os.path.join(self.project.root, ".gitmodules")))
-        paths = re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", listing)
-        return {os.path.normpath(os.path.join(self.project.root, path)) for path in paths}
 
     def _defined(self, path: str, name: str) -> Symbol | Foreign | None:
         """None if the file surely does not bind the name."""
@@ -195,7 +190,7 @@ def _size(path: str) -> int:
 
 
 def _run(extractor: Callable[[ast.Module, bytes], Any], source: bytes) -> Any:
-    from cfglint.python.trees import parse
+    from cfglint.python.ast_queries import parse
 
     tree = parse(source)
     with suppress(RecursionError, ValueError):  # too deep, or a number too long to write

@@ -4,9 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
+from cfglint.project.python_text import Place
+
 Json = dict[str, Any]
 
-_JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
+JSON_TYPES: dict[type, str] = {
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    str: "string",
+    type(None): "null",
+    list: "array",
+    dict: "object",
+}
 
 
 def types_of(part: Json) -> list[str]:
@@ -14,7 +24,7 @@ def types_of(part: Json) -> list[str]:
     return [wanted] if isinstance(wanted, str) else wanted
 
 
-def new_block(title: str, place: list[Any], family: str) -> Json:
+def new_block(title: str, place: Place, family: str) -> Json:
     return {
         "type": "object",
         "title": title,
@@ -27,12 +37,12 @@ def new_block(title: str, place: list[Any], family: str) -> Json:
 def choices(values: list[Any]) -> Json:
     if not values or ... in values:
         return {}
-    return {"type": sorted({_JSON_TYPES[type(value)] for value in values}), "enum": values}
+    return {"type": sorted({JSON_TYPES[type(value)] for value in values}), "enum": values}
 
 
 def admitting(part: Json, default: Any) -> Json:
     """An annotation that its own default breaks, such as `rate: int = 0.1`, is widened."""
-    kind = _JSON_TYPES[type(default)]
+    kind = JSON_TYPES[type(default)]
     if "enum" in part:
         return part if default in part["enum"] else either([part, choices([default])])
     fits = kind in types_of(part) or (kind == "integer" and "number" in types_of(part))
@@ -52,20 +62,18 @@ def either(parts: list[Json]) -> Json:
         merged |= blocks[0] if len(blocks) == 1 else _any_block(blocks)
     if lists and all("items" in part for part in lists):
         merged["items"] = either([part["items"] for part in lists])
-    if any("enum" in part for part in real) and all(
-        {"enum", "x-prefixes"} & set(it) for it in real
-    ):
+    are_all_choices = all("enum" in part or "x-prefixes" in part for part in real)
+    if are_all_choices and any("enum" in part for part in real):
         values = [value for part in real for value in part.get("enum", ())]
-        merged["enum"] = values + [None] * ("null" in kinds and None not in values)
+        merged["enum"] = [*values, None] if "null" in kinds and None not in values else values
         if prefixes := [prefix for part in real for prefix in part.get("x-prefixes", ())]:
             merged["x-prefixes"] = prefixes
     return merged | {"type": kinds[0] if len(kinds) == 1 else kinds}
 
 
 def _any_block(blocks: list[Json]) -> Json:
-    merged = new_block(
-        " or ".join(it["title"] for it in blocks), blocks[0]["x-source"], blocks[0]["x-family"]
-    )
+    title = " or ".join(block["title"] for block in blocks)
+    merged = new_block(title, blocks[0]["x-source"], blocks[0]["x-family"])
     for block in blocks:
         for name, part in block["properties"].items():
             earlier = merged["properties"].get(name, part)

@@ -6,13 +6,14 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 from cfglint.compose.values import Value
 from cfglint.dialects import data
+from cfglint.project.python_text import Place
+from cfglint.python import idioms
 from cfglint.python.application import Application
-from cfglint.python.binding import is_for_loader, reference_key
 from cfglint.python.bystanders import Bystanders
+from cfglint.python.key_roles import is_for_loader, is_written_in, reference_key
 from cfglint.python.parts import Json
 from cfglint.spelling import normal
 from cfglint.syntax.nodes import Mapping, Scalar
@@ -22,11 +23,8 @@ _FEWEST_READ = 5
 _READ_SHARE = 0.8
 _MOST_STRAYS = 200
 _LONG_NAME = 12
-_CONFIG = r"(?:cfg|conf|config|hparams|args|opt)"
-_HANDS_ON = rb"(?:\*\*|from_dict\()\s*(?:[\w.]+\(\s*)?(?:self\.)?_?(?:cfg|conf|config)\s*[,)]"
-# The config is turned into a dictionary, and sifted for the parameters of some callable.
-_SIFTS = rf"(?:to_container|vars|dict)\({_CONFIG}\b(?:.*\n){{1,6}}.*signature\("
-_KNOWS_NONE = r"""["'][Nn]one["']|\beval\(\w|literal_eval"""
+_KEY_LIKE = r"-*[A-Za-z][\w:-]+"
+_PLURALS_AND_UNDERSCORES = r"s(?=_|$)|_"
 
 
 class Reading:
@@ -55,9 +53,11 @@ class Reading:
         for child in children:
             if isinstance(child.node, Mapping):
                 properties[child.name] = self.block(child)
-            elif self.share >= _READ_SHARE and self._is_written_here(child):
+            elif self.share >= _READ_SHARE and is_written_in(child, self.path):
                 properties[child.name] = self._text_by_mistake(child)
-        for stray, meant in () if key else self._strays(value, children, read, is_top):
+        if key:
+            return block
+        for stray, meant in self._strays(value, children, read, is_top):
             del properties[stray.name]
             block |= {"x-strays": "ignored", "x-source": self._place(meant or read[0], read)}
             if meant:
@@ -69,7 +69,7 @@ class Reading:
     ) -> Iterator[tuple[Value, str | None]]:
         """The keys that nothing reads, each with the key that it is one slip from."""
         taken = set(read)
-        own = [child for child in children if self._is_written_here(child)]
+        own = [child for child in children if is_written_in(child, self.path)]
         others = [child for child in own if child.name not in taken]
         is_known = 2 * len(read) >= len(children) - 1
         if not others or not is_known or len(others) > _MOST_STRAYS:
@@ -86,19 +86,15 @@ class Reading:
 
     def _text_by_mistake(self, value: Value) -> Json:
         """The type of a `1e-4` or a `None` that the code gets as text, and takes for more."""
-        node, application, name = value.node, self.application, re.escape(value.name)
+        node, application, name = value.node, self.application, value.name
         if not isinstance(node, Scalar) or not node.plain:
             return {}
-        read = rf"""(?:\[["']{name}["']\]|\.{name}\b)"""
-        if is_unread_exponent(node) and application.leaves_as_text(value.name):
-            place = application.search(
-                value.name, rf"""\b(?:lr|{name})=[\w.\[\]"']+{read}\s*[,)]"""
-            )
+        if is_unread_exponent(node) and idioms.leaves_as_text(application, name):
+            place = idioms.use_as_argument(application, name)
             return {"type": "number", "x-converts": False, "x-source": place} if place else {}
-        if node.text == "None" == value.text and not application.search("one", _KNOWS_NONE):
-            above = re.escape(value.parent.name) if value.parent else ""
-            owner = rf"""\b{above}["'\]]*""" if above else _CONFIG
-            place = application.search(value.name, rf"{owner}{read} is (?:not )?None")
+        if node.text == "None" == value.text and not idioms.may_know_none_as_text(application):
+            owner = value.parent.name if value.parent else ""
+            place = idioms.comparison_with_none(application, name, owner)
             return {"type": "null", "x-source": place} if place else {}
         return {}
 
@@ -113,9 +109,6 @@ class Reading:
         taken = self.application.names("reads") if by_name else self.application.taken
         return name in taken or name.lstrip("-").replace("-", "_") in taken
 
-    def _is_written_here(self, value: Value) -> bool:
-        return value.key is not None and value.key.source.path == self.path
-
     def _meant(self, stray: str, read: list[str], written: set[str]) -> str | None:
         """A key one slip away that is read beside the siblings, or is too long to be chance."""
         application, plain = self.application, stray.lstrip("-").replace("-", "_")
@@ -126,7 +119,7 @@ class Reading:
                 for sibling in read
                 for kind in ("reads", "fields")
             )
-            stems = {re.sub(r"s(?=_|$)|_", "", it.lower()) for it in (name, plain)}
+            stems = {re.sub(_PLURALS_AND_UNDERSCORES, "", it.lower()) for it in (name, plain)}
             is_distinct = len(name) >= _LONG_NAME and len(stems) > 1
             if normal(name) not in written and (is_distinct or beside >= max(2, len(read) / 2)):
                 return "--" + name.replace("_", "-") if stray.startswith("--") else name
@@ -138,14 +131,15 @@ class Reading:
             return False
         application = self.application
         readers = (path for path, _ in application.ranked("reads", read, self.path)[:2])
-        hands_on = any(re.search(_HANDS_ON, application.text.source(path)) for path in readers)
-        if not block.parent and application.search("signature(", _SIFTS):
+        if not block.parent and idioms.sifts_by_signature(application):
             return False
-        return not hands_on and not application.unpacks(block.names)
+        return not (
+            idioms.hands_on(application, readers) or idioms.unpacks(application, block.names)
+        )
 
     def _is_unread(self, stray: Value, is_top: bool) -> bool:
         name = stray.name
-        if not re.fullmatch(r"-*[A-Za-z][\w:-]+", name):
+        if not re.fullmatch(_KEY_LIKE, name):
             return False
         if is_top and self._scripts_read_by_name:
             is_flag = name in self.application.names("flags")
@@ -162,32 +156,28 @@ class Reading:
 
     @property
     def _library_keys(self) -> set[str]:
-        """Those of the trainers that the program imports, to which it may pass them unnamed."""
-
-        def gather() -> set[str]:
-            imported = {name.partition(".")[0] for name in self.application.names("imports")}
-            known = data.load("python")["library_keys"]
-            blocks = [data.load(f"keys/{known[library]}") for library in imported & set(known)]
-            for block in blocks:
-                blocks += block.get("properties", {}).values()
-            return {name for block in blocks for name in block.get("properties", ())}
-
-        return self.application.remembered("library keys", gather)
+        return self.application.remembered("library keys", lambda: _trainer_keys(self.application))
 
     @cached_property
     def _scripts_read_by_name(self) -> bool:
         """Then a parameter that happens to have a key's name does not read it."""
-        unpacked = (
-            rb"\*\*(?:self\.)?_?(?:cfg|conf|config)\s*[,)]|instantiate\((?:cfg|config)\s*[,)]"
-        )
-        sources = map(self.application.text.source, self.scripts)
-        return bool(self.scripts) and not any(re.search(unpacked, it) for it in sources)
+        scripts = self.scripts
+        return bool(scripts) and not idioms.calls_with_every_key(self.application, scripts)
 
-    def _place(self, name: str, read: list[str]) -> list[Any]:
+    def _place(self, name: str, read: list[str]) -> Place:
         """Where the file that reads most of the block reads one of its keys."""
         name = name.lstrip("-").replace("-", "_")
         ranked = self.application.ranked("reads", [*read, *[name] * len(read)], self.path)
         path = ranked[0][0] if ranked else next(iter(self.application.outlines))
-        source = self.application.text.source(path)
-        match = re.search(rb"""[."']%s\b""" % re.escape(name.encode()), source)
-        return [path, source.count(b"\n", 0, match.start() if match else 0) + 1]
+        as_key = rf"""[."']{re.escape(name)}\b"""
+        return self.application.text.first_match(as_key, [path]) or [path, 1]
+
+
+def _trainer_keys(application: Application) -> set[str]:
+    """Those of the trainers that the program imports, to which it may pass them unnamed."""
+    schema_of = data.load("python")["library_keys"]
+    trainers = application.imported_packages & schema_of.keys()
+    blocks = [data.load(f"keys/{schema_of[trainer]}") for trainer in trainers]
+    for block in blocks:
+        blocks += block.get("properties", {}).values()
+    return {name for block in blocks for name in block.get("properties", ())}

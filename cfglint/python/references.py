@@ -10,13 +10,14 @@ from functools import cached_property, lru_cache
 from cfglint.compose.composed import Composed
 from cfglint.compose.values import Value
 from cfglint.dialects import data
+from cfglint.python import idioms
 from cfglint.python.application import Application
-from cfglint.python.binding import Binder, reference_key
+from cfglint.python.binding import Binder, Trust
 from cfglint.python.codebase import Codebase
-from cfglint.python.derive import key_names
 from cfglint.python.finder import Foreign, Found, Symbol
+from cfglint.python.key_roles import is_written_in, key_names, reference_key
 from cfglint.python.parts import Json
-from cfglint.python.tailoring import Tailor, Trust
+from cfglint.python.tailoring import Tailor
 from cfglint.syntax.nodes import Node
 
 _TAKES_A_BLOCK = re.compile(r"cfg|conf|params|args|opts?$|options")
@@ -48,7 +49,7 @@ class Reference:
         self.kind: Json = data.load("python")["references"][value.name]
 
     def is_written_here(self, value: Value) -> bool:
-        return value.key is not None and value.key.source.path == self.config.path
+        return is_written_in(value, self.config.path)
 
     @cached_property
     def found(self) -> Found:
@@ -69,9 +70,8 @@ class Reference:
     def signature(self) -> Json | None:
         if self.called is None or self.arguments is None:
             return None
-        return _Arguments(self, self.called).block(self.arguments, self.called) | {
-            "title": self.name
-        }
+        block = _Arguments(self, self.called).block(self.arguments, self.called)
+        return block | {"title": self.name}
 
     @cached_property
     def called(self) -> Json | None:
@@ -85,12 +85,9 @@ class Reference:
         takes = declared["properties"]
         given = {child.name for child in arguments.children if child.name[:1] != "_"}
         # Some programs pass the whole block as one argument, and not key by key.
-        if 2 * len(given - takes.keys()) > len(given) + 1 or any(
-            _TAKES_A_BLOCK.search(name) and name not in given
-            for name in declared.get("required", ())
-        ):
-            return None
-        return declared
+        are_most_unknown = 2 * len(given - takes.keys()) > len(given) + 1
+        lacking = set(declared.get("required", ())) - given
+        return None if are_most_unknown or any(map(_TAKES_A_BLOCK.search, lacking)) else declared
 
     def has_no_caller(self) -> bool:
         """Whether this is an argument of another object, and so is built from its keys alone."""
@@ -121,11 +118,8 @@ class _Arguments(Tailor):
             return True
         if stray.parent is not self.reference.arguments or "x-strays" in self.declared:
             return super().excuses(stray, block)
-        name, owner = re.escape(stray.name), re.escape(self.reference.block.name)
-        removed = (
-            rf"""(?:pop\(\s*|del [\w.]+\[?|{owner}\w*["'\]]*(?:\.get\(|\[|\.)|!= )["']?{name}\b"""
-        )
-        return stray.name == "defaults" or bool(self.application.search(stray.name, removed))
+        owner = self.reference.block.name
+        return stray.name == "defaults" or idioms.removes(self.application, stray.name, owner)
 
     def demanded(self, value: Value, required: list[str]) -> list[str]:
         is_top = value is self.reference.arguments

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cfglint.compose.values import Value
+from cfglint.project.python_text import Place
 from cfglint.python.application import Application
 from cfglint.python.codebase import Codebase
 from cfglint.syntax.nodes import Source
@@ -18,7 +19,7 @@ _MOST_SCRIPTS = 4
 
 class Launch(NamedTuple):
     script: str
-    missing: dict[str, list[Any]]  # dotted keys, with the place that reads each
+    missing: dict[str, Place]  # dotted keys, with the place that reads each
 
 
 def launches(root: Value, source: Source, code: Codebase, application: Application) -> list[Launch]:

@@ -2,32 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
-from enum import IntEnum
 from functools import cached_property
 
 from cfglint.compose.values import Value
-from cfglint.python.binding import Binder, is_for_loader, reference_key
-from cfglint.python.bystanders import Bystanders
-from cfglint.python.parts import Json, types_of
+from cfglint.python import idioms
+from cfglint.python.binding import Binder, Trust
+from cfglint.python.excuses import Excuses
+from cfglint.python.key_roles import reference_key
+from cfglint.python.parts import JSON_TYPES, Json, types_of
 from cfglint.python.tolerance import ENFORCING, tolerated
 from cfglint.spelling import is_typo, words
 from cfglint.syntax.nodes import Mapping, Scalar, Sequence
 from cfglint.syntax.scalars import is_unread_exponent
 
-_CONFIG_LIKE = re.compile(r"(?i)cfg|conf|arg|opt|param|setting|^hp|^c$")
 _MOST_STRAYS = 60  # more are entries of a table, and not options
-_MAKES_NONE = r"""lower\(\) (?:==|in) [(\[]?["']none["']|\b(?:v|val|value) == ["']None["']"""
 _KEPT = ("x-source", "default")
-
-
-class Trust(IntEnum):
-    """How sure it is that a config belongs to a declaration, and so what may be reported."""
-
-    WEAK = 1  # near misses
-    LIKELY = 2  # also keys that no code mentions, and values that the loader refuses
-    SURE = 3  # also keys that code elsewhere has a use for, and values that do harm later
 
 
 class Tailor:
@@ -36,7 +26,7 @@ class Tailor:
         self.application = binder.application
         self.declared = declared
         self.trust = trust
-        self.bystanders = binder.application.text.project.shared(Bystanders)
+        self._excuses = Excuses(binder, declared, trust)
 
     def fitted(self, value: Value, part: Json, family: str = "") -> Json:
         node = value.node
@@ -79,59 +69,16 @@ class Tailor:
         if block.pop("x-stood-in", False) and self.trust > Trust.WEAK:
             # What is known of the library may be out of date, so a stray must resemble a key.
             strays = [it.name for it in value.children if it.name not in properties]
-            properties |= {name: {} for name in strays if not _is_akin(name, part["properties"])}
+            properties |= {
+                name: {} for name in strays if not _resembles_any(name, part["properties"])
+            }
             block["x-strays"] = "ignored"
         if required := block.pop("required", None):
             block["required"] = self.demanded(value, required)
         return block
 
     def excuses(self, stray: Value, block: Json) -> bool:
-        """Whether a key that is not declared may be used all the same."""
-        return (
-            is_for_loader(stray.name) or self._is_used(stray, block) or self.bystanders.use(stray)
-        )
-
-    def _is_used(self, stray: Value, block: Json) -> bool:
-        name = stray.name.replace("-", "_")
-        if block.get("x-family") == "yacs" and "additionalProperties" in block:
-            return "." in name or self._is_added_elsewhere(stray)
-        application = self.application
-        if name in block["properties"]:  # only its dashes are wrong
-            return bool(application.use(stray.name).quoted_in)
-        if "." in name or any(key.startswith(name + ".") for key in block["properties"]):
-            return True  # a path, for a loader that nests or flattens keys
-        if block.get("x-family") == "argparse" and self._abbreviates(name, block):
-            return True
-        if self._is_read(name, stray, block) or application.may_build(name):
-            return True
-        if (
-            stray.is_mapping
-            and len(stray.children) > 1
-            and all(it.is_mapping for it in stray.children)
-        ):
-            return name not in self._declared_below  # a table for other configs to draw on
-        around = stray.parent and stray.parent.node
-        return isinstance(around, Mapping) and self.binder.has_rival(around, name)
-
-    def _is_read(self, name: str, stray: Value, block: Json) -> bool:
-        """The surer it is that the block has no room for a key, the more exact a read must be."""
-        application, family = self.application, block.get("x-family")
-        is_open = block.get("x-strays") == "typos"
-        is_top = block["x-source"] == self.declared["x-source"]
-        has_no_home = is_open or (is_top and name not in self._declared_below)
-        if has_no_home and name in application.taken:
-            return True
-        if (self.trust < Trust.SURE or family == "dict") and application.mentions(name):
-            return True
-        use = application.use(name)
-        if has_no_home and (use.quoted_in or (use.owners and (is_open or family == "argparse"))):
-            return True
-        return (
-            use.is_looked_up
-            or block["x-source"][0] in use.quoted_in
-            or (stray.parent is not None and stray.parent.name in use.owners - {""})
-            or (is_top and any(map(_CONFIG_LIKE.search, use.owners - self._declared_below)))
-        )
+        return self._excuses.cover(stray, block)
 
     def demanded(self, value: Value, required: list[str]) -> list[str]:
         """The required keys that nothing but the config can supply."""
@@ -140,60 +87,42 @@ class Tailor:
         if self.trust < Trust.SURE or is_fragment or self.application.has("overrides"):
             return []
         supplied = self.application.names("writes") | self.application.names("flags")
-        return [
-            name
-            for name in required
-            if name not in missing
-            or not (
-                name in supplied
-                or self.application.search(f"{name}=", rf"\b{name}=(?![\w.]*\b{name}\b)")
-            )
-        ]
+        supplied |= {name for name in missing if idioms.supplies(self.application, name)}
+        return [name for name in required if name not in missing or name not in supplied]
 
     def _is_open(self, block: Value, part: Json) -> bool:
         family = part.get("x-family")
         if family == "yacs":
+            is_opened = idioms.opens_tree(self.application)
             is_ours = part["x-source"][0] in self.application.outlines
-            return self._has_open_tree or (not is_ours and self._is_extended_elsewhere)
-        # A class that only lists the usual arguments of a call does not limit them.
-        is_unpacked = family in ("dataclass", "dict") and self.trust < Trust.SURE
-        return self.trust is Trust.WEAK or (is_unpacked and self.application.unpacks(block.names))
-
-    def _is_added_elsewhere(self, stray: Value) -> bool:
-        """Whether any file adds the key to a tree; imports do not always show which are used."""
-        text, path = self.application.text, ".".join(stray.names[-2:])
-        assigned = rb"%s =[^=]" % re.escape(path.encode(errors="replace"))
-        return any(re.search(assigned, text.source(it)) for it in text.containing(path))
-
-    def _abbreviates(self, name: str, block: Json) -> bool:
-        """Where keys are turned into flags, argparse takes the start of one."""
-        is_as_flags = not self.application.has("set_defaults")
-        return is_as_flags and sum(key.startswith(name) for key in block["properties"]) == 1
+            return is_opened or (not is_ours and self._is_extended_elsewhere)
+        if self.trust is Trust.LIKELY and family in ("dataclass", "dict"):
+            # A class that only lists the usual arguments of a call does not limit them.
+            return idioms.unpacks(self.application, block.names)
+        return self.trust is Trust.WEAK
 
     def _takes_dashes(self, family: str) -> bool:
         if family == "argparse" and not self.application.has("set_defaults"):
             return True
-        return bool(self.application.search("replace(", r"""replace\(\s*["']-["'],\s*["']_["']"""))
+        return idioms.replaces_dashes(self.application)
 
     def _is_handled(self, value: Value, part: Json, family: str) -> bool:
         """Whether the code knows of text that an unenforced annotation does not allow."""
         text, application = value.text, self.application
-        if text in ("None", "none") and application.search("one", _MAKES_NONE):
+        if text in ("None", "none") and idioms.turns_text_into_none(application):
             return True
         if "enum" not in part and family == "pydantic" and self._is_rewritten(value.name, part):
             return True
         if text is None or value.number is not None or family in ENFORCING:
             return False
-        name, text = re.escape(value.name), re.escape(text)
-        pattern = rf"""{name}\b.{{0,40}}(?:["']{text}["']|, str\b|\.split\()|eval\(.*\b{name}\b"""
-        return bool(self.application.search(value.name, pattern))
+        return idioms.expects_text(application, value.name, text)
 
     def _is_rewritten(self, name: str, part: Json) -> bool:
         """Whether the code that loads configs singles the key out, before its type is checked."""
         files = self.application.files
-        loaders = {*files("traits", "pyyaml"), *files("traits", "converts")} - {
-            part.get("x-source", [""])[0]
-        }
+        loaders = {*files("traits", "pyyaml"), *files("traits", "converts")}
+        if "x-source" in part:
+            loaders.discard(part["x-source"][0])
         return not loaders.isdisjoint(self.application.use(name).quoted_in)
 
     def _converts(self, value: Value, family: str) -> bool:
@@ -205,7 +134,7 @@ class Tailor:
             unconverted = "namespace" in self._traits and "set_defaults" not in self._traits
         else:
             unconverted = family in ("dataclass", "signature")
-        return not (unconverted and application.leaves_as_text(value.name))
+        return not (unconverted and idioms.leaves_as_text(application, value.name))
 
     @cached_property
     def _traits(self) -> set[str]:
@@ -216,31 +145,11 @@ class Tailor:
         return {trait for outline in outlines for trait in outline.traits.split()}
 
     @cached_property
-    def _has_open_tree(self) -> bool:
-        return bool(self.application.search("set_new_allowed", r"set_new_allowed\(True"))
-
-    @cached_property
     def _is_extended_elsewhere(self) -> bool:
-        """Whether a function that is not the project's own is called to add keys to the tree."""
-        text = b"".join(map(self.application.text.source, self.application.containing("add_")))
-        called = set(re.findall(rb"add_\w+\((?=cfg\)|_C\)|config\))", text))
-        return any(b"def " + name not in text for name in called)
-
-    @cached_property
-    def _declared_below(self) -> set[str]:
-        """The keys of the declaration's inner blocks, and those blocks' names."""
-        names: set[str] = set()
-        blocks, seen = [self.declared], set()
-        for block in blocks:
-            for name, part in block["properties"].items():
-                if "properties" in part and id(part) not in seen:
-                    seen.add(id(part))
-                    blocks.append(part)
-                    names |= {name, *part["properties"]}
-        return names
+        return idioms.lets_library_extend_tree(self.application)
 
 
-def _is_akin(name: str, declared: Iterable[str]) -> bool:
+def _resembles_any(name: str, declared: Iterable[str]) -> bool:
     """Whether a declared key is one slip, or one word, away."""
     ours = set(words(name))
     apart = (ours ^ set(words(key)) for key in declared if len(ours & set(words(key))) > 1)
@@ -248,7 +157,6 @@ def _is_akin(name: str, declared: Iterable[str]) -> bool:
 
 
 def _plainly_fits(value: Value, part: Json) -> bool:
-    kinds = {bool: "boolean", int: "integer", float: "number", str: "string"}
-    fits = kinds.get(type(value.data)) in types_of(part)
+    fits = value.data is not None and JSON_TYPES.get(type(value.data)) in types_of(part)
     is_doubtful = isinstance(value.node, Scalar) and is_unread_exponent(value.node)
     return fits and not is_doubtful and value.data in part.get("enum", [value.data])

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from cfglint.compose.values import Value
-from cfglint.python.parts import Json, types_of
+from cfglint.python.parts import JSON_TYPES, Json, types_of
 from cfglint.spelling import words
 from cfglint.syntax.nodes import Scalar
 from cfglint.syntax.scalars import LOADERS, UNKNOWN, as_number, read
@@ -15,7 +15,6 @@ ENFORCING = ("pydantic", "yacs")  # the families that check types when they load
 
 _TRUTHS = {"true", "false", "yes", "no", "on", "off", "t", "f", "y", "n", "0", "1"}
 _COUNTS = {"steps", "epochs", "iters", "iterations", "layers", "heads", "batch", "workers"}
-_KINDS = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
 
 
 def tolerated(value: Value, part: Json, family: str) -> bool:
@@ -31,7 +30,7 @@ def tolerated(value: Value, part: Json, family: str) -> bool:
         return _is_choice(data, part) or (family != "pydantic" and isinstance(data, bool))
     if family == "yacs":
         literal = read(node, LOADERS["yacs"])
-        kind = _KINDS.get(type(literal), "")
+        kind = JSON_TYPES.get(type(literal), "")
         return literal is None or kind in wanted or (kind == "integer" and "number" in wanted)
     if isinstance(data, float) and data.is_integer() and "integer" in wanted:
         return True
@@ -71,7 +70,7 @@ def _is_misread(node: Scalar, data: Any) -> bool:
 def _breaks_unchecked(node: Scalar, data: Any, wanted: list[str]) -> bool:
     """Where nothing enforces annotations they are often loose, so only harmful values count."""
     if "string" in wanted:
-        return _is_misread(node, data) and _KINDS[type(data)] not in wanted
+        return _is_misread(node, data) and JSON_TYPES[type(data)] not in wanted
     if not {"integer", "number", "boolean"} & set(wanted):
         return False
     if isinstance(data, str):

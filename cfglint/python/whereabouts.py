@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Any
 
+from cfglint.project.python_text import Place
 from cfglint.python.codebase import Codebase
 from cfglint.python.finder import Missing, Symbol
 from cfglint.spelling import Names, is_typo
 
-Guess = tuple[str | None, list[Any] | None]  # a dotted name, and a place to show
+Guess = tuple[str | None, Place | None]  # a dotted name, and a place to show
 
 
 def successor(name: str, missing: Missing, folder: str, code: Codebase) -> Guess:

@@ -9,10 +9,11 @@ from cfglint.dialects import data
 from cfglint.dialects.dialect import Dialect
 from cfglint.project.project import Project
 from cfglint.project.settings import Settings, UsageError
+from cfglint.python.parts import Json
 from cfglint.schema.defaults import DefaultsFiles
 from cfglint.schema.from_code import code_schema, named_code_schema, signature_schemas
 from cfglint.schema.layers import reconcile
-from cfglint.schema.schema import Json, Schema, SchemaError
+from cfglint.schema.schema import Schema, SchemaError
 from cfglint.schema.validate import Validation
 
 

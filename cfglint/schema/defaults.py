@@ -11,8 +11,9 @@ from cfglint.compose.composed import Composed
 from cfglint.project.project import Project
 from cfglint.project.python_text import PythonText
 from cfglint.project.walk import is_yaml
+from cfglint.python.parts import Json, types_of
 from cfglint.schema.common import is_selector
-from cfglint.schema.schema import Json, Schema, SchemaError, types_of
+from cfglint.schema.schema import Schema, SchemaError
 from cfglint.spelling import words
 from cfglint.syntax.nodes import Mapping, Node, Scalar
 

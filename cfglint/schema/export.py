@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from cfglint.project.project import Project
-from cfglint.schema.schema import Json, Schema
+from cfglint.python.parts import Json
+from cfglint.schema.schema import Schema
 
 _DRAFT = "https://json-schema.org/draft/2020-12/schema"
 _KINDS = {

@@ -16,7 +16,8 @@ from cfglint.dialects import data
 from cfglint.project.project import Project
 from cfglint.project.python_text import PythonText
 from cfglint.project.settings import Settings
-from cfglint.schema.schema import Json, Schema, SchemaError
+from cfglint.python.parts import Json
+from cfglint.schema.schema import Schema, SchemaError
 from cfglint.syntax.nodes import Mapping, Sequence
 
 if TYPE_CHECKING:
@@ -113,8 +114,8 @@ def _schema(document: Json, code: Codebase) -> Schema:
 
 
 def _declaration(name: str, folder: str, schemas: Schemas) -> Json:
-    from cfglint.python.declarations import named_declaration
     from cfglint.python.finder import Symbol
+    from cfglint.python.named import named_declaration
 
     module, inner = (name, "") if name.endswith(".py") else name.rsplit(":", 1)
     if module.endswith(".py"):

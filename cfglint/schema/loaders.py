@@ -17,14 +17,10 @@ class Loaders:
         """Whether some file calls the function, and none of those matches `extension`."""
         if function not in self._stock:
             callers = self.python.containing(f"{function}(")
-            self._stock[function] = bool(callers) and not self._any_match(callers, extension)
+            is_extended = self.python.first_match(extension, callers)
+            self._stock[function] = bool(callers) and not is_extended
         return self._stock[function]
 
     def assigns(self, key: str) -> bool:
-        if not self.python.mentions(key):
-            return False
-        return self._any_match(self.python.containing(key), rf"""{re.escape(key)}["'\]]* ?=[^=]""")
-
-    def _any_match(self, paths: list[str], pattern: str) -> bool:
-        needle = pattern.encode(errors="replace")
-        return any(re.search(needle, self.python.source(path)) for path in paths)
+        assignment = rf"""{re.escape(key)}["'\]]* ?=[^=]"""
+        return self.python.mentions(key) and bool(self.python.search(key, assignment))

@@ -22,9 +22,9 @@ class NullTests:
         return self._answers[key]
 
     def _tests(self, key: str) -> bool:
-        readers = [self.python.source(path) for path in self.python.containing(key)]
-        test = rb"""%s["'\])]* is (?:not )?None""" % re.escape(key.encode(errors="replace"))
-        if not any(re.search(test, source) for source in readers):
+        readers = self.python.containing(key)
+        test = rf"""{re.escape(key)}["'\])]* is (?:not )?None"""
+        if not self.python.first_match(test, readers):
             return False
-        is_compared = any(re.search(rb"""["'][Nn]one["']""", source) for source in readers)
+        is_compared = self.python.first_match(r"""["'][Nn]one["']""", readers)
         return not is_compared and not self.python.mentions("literal_eval")

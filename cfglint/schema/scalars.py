@@ -5,19 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from cfglint.compose.values import Value
-from cfglint.schema.schema import BOUNDS, Json, Schema, types_of
+from cfglint.python.parts import JSON_TYPES, Json, types_of
+from cfglint.schema.schema import BOUNDS, Schema
 from cfglint.syntax.nodes import Scalar
 from cfglint.syntax.scalars import UNKNOWN, as_number, is_unread_exponent
-
-_TYPE_NAMES: dict[type, str] = {
-    bool: "boolean",
-    int: "integer",
-    float: "number",
-    str: "string",
-    type(None): "null",
-    list: "array",
-    dict: "object",
-}
 
 
 def converted(value: Value, part: Json, schema: Schema) -> Any:
@@ -51,7 +42,7 @@ def _is_tolerated(data: Any, part: Json) -> bool:
 
 def has_type(data: Any, part: Json) -> bool:
     wanted = types_of(part)
-    if not wanted or _TYPE_NAMES.get(type(data)) in wanted:
+    if not wanted or JSON_TYPES.get(type(data)) in wanted:
         return True
     if type(data) is int:
         return "number" in wanted

@@ -7,10 +7,9 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+from cfglint.python.parts import Json
 from cfglint.spelling import Names
 from cfglint.syntax.nodes import Span
-
-Json = dict[str, Any]
 
 BOUNDS = {
     "minimum": operator.ge,
@@ -19,6 +18,7 @@ BOUNDS = {
     "exclusiveMaximum": operator.lt,
 }
 _MOST_HOPS = 20
+_DEFINITIONS = ("$defs", "definitions")
 _ANNOTATIONS = frozenset(
     ("title", "description", "default", "examples", "$schema", "$defs", "definitions", "$comment")
 )
@@ -30,11 +30,6 @@ _PLAIN = frozenset(
 def keywords(part: Json) -> set[str]:
     """What a part asserts, without its annotations."""
     return {name for name in part if name not in _ANNOTATIONS and name[:2] != "x-"}
-
-
-def types_of(part: Json) -> list[str]:
-    wanted = part.get("type", [])
-    return [wanted] if isinstance(wanted, str) else wanted
 
 
 class SchemaError(Exception):
@@ -79,11 +74,10 @@ class Schema:
             if not isinstance(part, dict) or "$ref" not in part or keywords(part) != {"$ref"}:
                 break
             section, _, name = part["$ref"].removeprefix("#/").partition("/")
-            if section not in ("$defs", "definitions") or name not in self.document.get(
-                section, ()
-            ):
+            definitions = self.document.get(section, {}) if section in _DEFINITIONS else {}
+            if name not in definitions:
                 break
-            part = self.document[section][name]
+            part = definitions[name]
         return part
 
     def options(self, part: Any) -> list[Any]:

@@ -8,10 +8,10 @@ from typing import Protocol
 
 from cfglint.findings.finding import Severity
 from cfglint.project.project import Project
+from cfglint.python.parts import Json
 from cfglint.schema.common import is_loader_key
 from cfglint.schema.loaders import Loaders
 from cfglint.schema.pins import Pins
-from cfglint.schema.schema import Json
 from cfglint.schema.validate import Violation, declared_name
 from cfglint.syntax.nodes import Source
 

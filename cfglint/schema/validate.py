@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cfglint.compose.values import Value
+from cfglint.python.parts import Json, types_of
 from cfglint.schema.scalars import converted, has_type, plainly_fits
-from cfglint.schema.schema import Json, Schema, SchemaError, types_of
+from cfglint.schema.schema import Schema, SchemaError
 from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence
 from cfglint.syntax.scalars import UNKNOWN
 

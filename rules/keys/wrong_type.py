@@ -2,11 +2,11 @@ import re
 from collections.abc import Iterator
 
 from cfglint import Config, File, Finding, Fix, Severity, Siblings, Value, rule
+from cfglint.python.parts import types_of
 from cfglint.schema.misread import Misreading, misread, misread_anywhere
 from cfglint.schema.nulls import NullTests
 from cfglint.schema.pins import Pins
 from cfglint.schema.scalars import converted
-from cfglint.schema.schema import types_of
 from cfglint.schema.siblings import lone_texts
 from cfglint.schema.validate import Violation
 from cfglint.schema.wording import declaration, kinds, place, quoted, subject
