@@ -128,12 +128,10 @@ class Schemas:
                 field = {"line": field["line"], "aliases": field.get("aliases", ())}
             self._add(block, name, field, owner)
         is_lenient = settings.get("extra", "ignore") not in ("ignore", "forbid")
-        if (
-            lineage.unreadable
-            or lineage.initializers
-            or is_lenient
-            or "alias_generator" in settings
-        ):
+        has_other_names = (
+            lineage.unreadable or lineage.initializers or "alias_generator" in settings
+        )
+        if is_lenient or has_other_names:
             block["x-strays"] = "typos"
             block.pop("required", None)
         elif settings.get("extra") == "forbid":
@@ -178,7 +176,7 @@ class Schemas:
             return {"type": "array", "items": items} if items else {"type": "array"}
         if name in ("Optional", "Union") and inner:
             parts = [self._annotation(option, owner) for option in inner]
-            return either(parts + [{"type": "null"}] * (name == "Optional"))
+            return either([*parts, {"type": "null"}] if name == "Optional" else parts)
         if name == "Literal":
             return choices([scalar(option) for option in inner])
         if name == "Annotated" and inner:

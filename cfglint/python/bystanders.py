@@ -7,10 +7,14 @@ from functools import cached_property
 
 from cfglint.compose.values import Value
 from cfglint.project.project import Project
-from cfglint.project.walk import is_yaml
 from cfglint.syntax.nodes import Mapping, Scalar
 
 _SCRIPTS = (".sh", ".bash", ".slurm", ".sbatch", ".sub", ".j2", ".jinja", ".smk", "Snakefile")
+_REFERENCES = (
+    rb"\{([^\s{}][^\n{}]*)",  # ${name} and {name}
+    rb"\{\{([^\n{}]*)",  # {{ name }}
+    rb"!ref ([^\n]*)",
+)
 
 
 class Bystanders:
@@ -31,10 +35,9 @@ class Bystanders:
     def _referenced(self) -> set[bytes]:
         """The names in every `${...}` and `{{...}}` of the project's configs."""
         references: set[bytes] = set()
-        for text in map(self.project.read, filter(is_yaml, self.project.files)):
-            references.update(re.findall(rb"\{([^\s{}][^\n{}]*)", text))
-            references.update(re.findall(rb"\{\{([^\n{}]*)", text))
-            references.update(re.findall(rb"!ref ([^\n]*)", text))
+        for text in map(self.project.read, self.project.yaml_files):
+            for pattern in _REFERENCES:
+                references.update(re.findall(pattern, text))
         return set(re.findall(rb"[\w-]+", b" ".join(it for it in references if b": " not in it)))
 
     @cached_property
@@ -45,6 +48,5 @@ class Bystanders:
 def _holds_anchor(value: Value, key: Scalar) -> bool:
     node = value.node
     end = node.end if isinstance(node, Mapping) else node.start + 1
-    return node.source is key.source and bool(
-        re.search(r"\s&\w", node.source.text[key.end : end + 1])
-    )
+    written = node.source.text[key.end : end + 1] if node.source is key.source else ""
+    return bool(re.search(r"\s&\w", written))

@@ -45,7 +45,7 @@ class Codebase:
         self.text = project.shared(PythonText)
         self._outlines = Outlines(project, cache)
         self._imported: dict[str, dict[str, Place]] = {}
-        self.command_lines: dict[str, CommandLine] = {}
+        self._command_lines: dict[str, CommandLine] = {}
         self._own: dict[str, Application] = {}
         self._whole: dict[str, Application] = {}
 
@@ -81,7 +81,14 @@ class Codebase:
             self._whole[home] = Application(home, self._with_imports(home), self.text)
         return self._whole[home]
 
-    def submodules_imported(self, library: str) -> dict[str, Place]:
+    def command_line(self, script: str) -> CommandLine:
+        from cfglint.python.command_line import CommandLine
+
+        if script not in self._command_lines:
+            self._command_lines[script] = CommandLine(script, self)
+        return self._command_lines[script]
+
+    def library_modules(self, library: str) -> dict[str, Place]:
         """The modules just below a library that the project imports, each with a place."""
         if library not in self._imported:
             found = self._imported[library] = {}
@@ -101,9 +108,10 @@ class Codebase:
     def _with_imports(self, home: str) -> dict[str, Outline]:
         found = self._outlines_in(home)
         seen: set[str] = set()
-        while home != self.project.root and (
-            names := {name for it in found.values() for name in it.imports.split()} - seen
-        ):
+        while home != self.project.root:
+            names = {name for it in found.values() for name in it.imports.split()} - seen
+            if not names:
+                break
             seen |= names
             for place in {it for name in names for it in self._imported_places(name, home)}:
                 if place.endswith(".py"):
@@ -117,7 +125,6 @@ class Codebase:
         for module in self.modules.ours(top, home):
             below = os.path.join(module.path, child)
             # A plain folder may only happen to have a library's name.
-            if module.path.endswith(".py") or (
-                child and any(map(os.path.exists, (below, below + ".py")))
-            ):
+            has_child = child and (os.path.exists(below) or os.path.exists(below + ".py"))
+            if module.path.endswith(".py") or has_child:
                 yield module.path.removesuffix(os.sep + "__init__.py")

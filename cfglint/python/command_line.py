@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from cfglint.dialects import data
-from cfglint.project.walk import is_inside, is_yaml
+from cfglint.project.walk import is_inside
 from cfglint.python.argparse_options import adds_only_known, options
 from cfglint.python.codebase import Codebase
 from cfglint.python.finder import Data, package_folder
 from cfglint.python.outline import named_configs
 
 _IMPORT = rb"(?m)^[ \t]*(?:from ([\w.]+) import (\([^)]*\)|.*)|import (.*))"
+_PICKS_ARGUMENTS = rb"sys\.argv(?!\[1:\]\))|parse_known_args"
 _MOST_MODULES = 300
 
 
@@ -74,8 +75,10 @@ class CommandLine:
         source, parsers = self.code.text.source(self.script), self._parsers
         if not self._libraries.isdisjoint(data.load("python")["flag_libraries"]):
             return False
-        if re.search(rb"sys\.argv(?!\[1:\]\))|REMAINDER|parse_known_args", source):
-            parsers = {self.script: parsers.get(self.script)} if b"REMAINDER" not in source else {}
+        if b"REMAINDER" in source:
+            return False
+        if re.search(_PICKS_ARGUMENTS, source):  # what its modules parse may not be all the flags
+            parsers = {self.script: parsers.get(self.script)}
         return any(it and it["strict"] for it in parsers.values()) and all(
             found and not found["open"] and adds_only_known(found, path, self.code.modules)
             for path, found in self._parsers.items()
@@ -85,11 +88,10 @@ class CommandLine:
         """argparse also takes the start of a long flag, and a short one joined to its value."""
         if not flag.startswith("--"):
             return flag[:2] in self.flags or any(it.startswith(flag) for it in self.flags)
-        return flag in ("--help", *self.flags) or any(it.startswith(flag) for it in self.flags)
+        return flag == "--help" or any(it.startswith(flag) for it in self.flags)
 
     def mentions(self, text: str) -> bool:
-        pattern = rb"""["']%s["']""" % re.escape(text.encode(errors="replace"))
-        return any(re.search(pattern, self.code.text.source(path)) for path in self.files)
+        return bool(self.code.text.first_match(rf"""["']{re.escape(text)}["']""", self.files))
 
     @cached_property
     def config_files(self) -> list[str]:
@@ -99,7 +101,7 @@ class CommandLine:
         folders = {os.path.dirname(path) for path in self.files}
         return [
             path
-            for path in filter(is_yaml, self.code.project.files)
+            for path in self.code.project.yaml_files
             if os.path.splitext(os.path.basename(path))[0] in stems
             and any(is_inside(path, folder) for folder in folders)
         ]

@@ -91,12 +91,8 @@ def _short(node: ast.expr | None) -> str:
     return dotted(node) or ast.unparse(node)
 
 
-def _decorated(node: Function | ast.ClassDef) -> Data:
-    found: Data = {"decorators": [last_name(decorator) for decorator in node.decorator_list]}
-    for decorator in node.decorator_list:
-        if last_name(decorator).lower() == "deprecated":
-            found["deprecated"] = " ".join(" ".join(texts_in(decorator)).split())
-    return found
+def _decorators(node: Function | ast.ClassDef) -> list[str]:
+    return [last_name(decorator) for decorator in node.decorator_list]
 
 
 def _function(node: Function) -> Data:
@@ -107,8 +103,13 @@ def _function(node: Function) -> Data:
         argument.arg: _field(argument.annotation, default, argument.lineno)
         for argument, default in zip(positional + given.kwonlyargs, defaults, strict=True)
     }
-    found = {"kind": "function", "fields": fields, "open": bool(given.kwarg), **_decorated(node)}
-    return found | {"forwards": node.name == "__init__" and _forwards(node)}
+    return {
+        "kind": "function",
+        "fields": fields,
+        "open": bool(given.kwarg),
+        "forwards": node.name == "__init__" and _forwards(node),
+        "decorators": _decorators(node),
+    }
 
 
 def _forwards(node: Function) -> bool:
@@ -169,6 +170,7 @@ def _class(node: ast.ClassDef) -> Data:
         is_field = last_name(annotation) != "ClassVar" if annotation else _makes_field(value)
         if is_field and (name := dotted(targets[0])) and name != "model_config":
             fields[name] = _field(annotation, value, line.lineno)
+    prepared = {name for line in body if fields or node.bases for name in _prepared(line)}
     settings = {name: scalar(value) for name, value in _settings(node, body)}
     return {
         "kind": "class",
@@ -176,10 +178,8 @@ def _class(node: ast.ClassDef) -> Data:
         "fields": fields,
         "names": _scope([line for line in body if not isinstance(line, ast.AnnAssign)]),
         "settings": {name: None if value is ... else value for name, value in settings.items()},
-        "prepared": sorted(
-            {name for line in body if fields or node.bases for name in _prepared(line)}
-        ),
-        **_decorated(node),
+        "prepared": sorted(prepared),
+        "decorators": _decorators(node),
     }
 
 
@@ -195,9 +195,8 @@ def _settings(node: ast.ClassDef, body: list[ast.stmt]) -> Iterator[tuple[str, a
         if targets and dotted(targets[0]) == "model_config":
             yield from keywords(value).items()
             if isinstance(value, ast.Dict):
-                yield from zip(
-                    (text_of(key) or "" for key in value.keys), value.values, strict=True
-                )
+                names = (text_of(key) or "" for key in value.keys)
+                yield from zip(names, value.values, strict=True)
         elif isinstance(line, ast.ClassDef) and line.name == "Config":
             yield from ((dotted(to[0]), it) for to, it in map(assignment, line.body) if to)
 

@@ -21,6 +21,7 @@ from cfglint.python.ast_queries import (
 )
 
 _LOADS = ("load", "safe_load", "full_load")
+_LOADERS = ("yaml", "omegaconf")
 _ENTRIES = ("main", "parse", "hydra_runner")
 _CHANGES = ("update", "merge_with", "merge_with_cli", "merge_with_dotlist", "open_dict")
 _BRANCHES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -41,8 +42,8 @@ def demands(tree: ast.Module, source: bytes) -> list[dict[str, Any]]:
     """For each config that is loaded, the dotted keys that it must have, with their lines."""
     run = _Run(tree)
     run.follow(tree.body, {})
-    changed = {last_name(node) for node in ast.walk(tree) if isinstance(node, ast.Call)}
-    return [] if run.is_changed or "open_dict" in changed else list(run.reads.values())
+    called = {last_name(node) for node in ast.walk(tree) if isinstance(node, ast.Call)}
+    return [] if run.is_changed or "open_dict" in called else list(run.reads.values())
 
 
 class _Run:
@@ -126,9 +127,7 @@ class _Run:
         self._note_change(call, scope)
         given = [self._evaluate(argument, scope) for argument in call.args]
         named = {keyword.arg: self._evaluate(keyword.value, scope) for keyword in call.keywords}
-        if last_name(call) in _LOADS and dotted(call.func).lower().startswith(
-            ("yaml", "omegaconf")
-        ):
+        if last_name(call) in _LOADS and dotted(call.func).lower().startswith(_LOADERS):
             return Held(call.lineno)
         functions = self._functions.get(last_name(call), [])
         self._calls += len(functions) == 1

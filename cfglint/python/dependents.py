@@ -10,7 +10,7 @@ from cfglint.dialects import data
 from cfglint.project.project import Project
 from cfglint.project.settings import Settings
 from cfglint.project.walk import is_inside, is_json, is_yaml
-from cfglint.python.codebase import codebase
+from cfglint.python.codebase import Codebase, codebase
 from cfglint.python.outline import outline
 
 _KEY = r"""(?<![\w-])([\w-]+)["']?[ \t]*:"""
@@ -30,13 +30,14 @@ def dependents(paths: Iterable[str], project: Project, settings: Settings) -> It
             text = project.read(config).decode("latin-1")
             keys = {key.replace("-", "_") for key in re.findall(_KEY, text)}
             sharing = [it.path for it in changed if it.shares(keys)]
-            if any(it.is_linked(config, text, keys) for it in changed) or (
-                sharing
-                and not code.application(os.path.dirname(config), keys)
-                .outlines.keys()
-                .isdisjoint(sharing)
-            ):
+            is_linked = any(it.is_linked(config, text, keys) for it in changed)
+            if is_linked or _is_served_by(sharing, config, keys, code):
                 yield config
+
+
+def _is_served_by(paths: list[str], config: str, keys: set[str], code: Codebase) -> bool:
+    """Whether one of the files is part of the config's program."""
+    return any(path in code.application(os.path.dirname(config), keys).outlines for path in paths)
 
 
 def _is_small(path: str) -> bool:

@@ -16,8 +16,8 @@ def library_folders(root: str, named: str | None) -> list[str]:
     if named is None:
         return next(filter(None, map(_folders_of, _likely_environments(root))), [])
     above = os.path.dirname(named)
-    candidates = (named, above, os.path.dirname(above)) if os.path.exists(named) else ()
-    for prefix in candidates[: 1 if os.path.isdir(named) else 3]:
+    prefixes = [above, os.path.dirname(above)] if os.path.isfile(named) else [named]
+    for prefix in prefixes:
         if folders := _folders_of(prefix):
             return folders
     raise UsageError(f"`python`: {named} is neither a Python environment nor its interpreter")

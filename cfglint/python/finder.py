@@ -30,6 +30,10 @@ class Symbol(NamedTuple):
         return str(self.data["kind"])
 
     @property
+    def is_deprecated(self) -> bool:
+        return any(name.lower() == "deprecated" for name in self.data.get("decorators", ()))
+
+    @property
     def place(self) -> Place:
         return [self.path, self.data.get("line", 1)]
 
@@ -114,8 +118,11 @@ def package_folder(module: Symbol) -> str:
 
 
 def is_top_package(folder: str) -> bool:
-    marks = (os.path.join(it, "__init__.py") for it in (folder, os.path.dirname(folder)))
-    return list(map(os.path.isfile, marks)) == [True, False]
+    return _is_package(folder) and not _is_package(os.path.dirname(folder))
+
+
+def _is_package(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, "__init__.py"))
 
 
 def git_submodules(project: Project) -> set[str]:

@@ -128,12 +128,13 @@ class Lineage:
         """Both names and values, since loaders differ in which they take."""
         if not self.known.intersection(_ENUMS) or self._defines("_missing_"):
             return []
-        members: list[Any] = []
+        values, names = [], []
         for name, member in self.classes[0].data["names"].items():
             if member["kind"] == "value" and name[0] != "_":
                 value = scalar(expression(member["value"]))
-                members += [name.lower() if value is ... else value, name]
-        return list(dict.fromkeys(members[::2] + members[1::2]))
+                values.append(name.lower() if value is ... else value)
+                names.append(name)
+        return list(dict.fromkeys([*values, *names]))
 
     def _defines(self, name: str) -> bool:
         return any(name in owner.data["names"] for owner in self.classes)

@@ -23,6 +23,8 @@ _LOOKUPS = (
     r"""\.pop\(\s*["']([\w.-]+)["']""",
     r"""etattr\(\s*[\w.]+,\s*["'](\w+)["']""",
 )
+_DEFAULTED = r"""\.setdefault\(\s*["'](\w+)"""
+_FIELDS = r"(?m)\n  +(\w+) ?: [^\n]*[^,\n]$"  # a line that ends in a comma is a parameter
 _FLAGS = r"""add_argument\(\s*(?:["']-\w+["'],\s*)?["']-*([\w.-]+)|dest=["'](\w+)"""
 _REFUSAL = r"""if (?:self\.)?\w+\.(?:get\(["'])?(\w+)(?:["']\))?:\s+raise \w+\(\s*f?["']([^"\n]*)"""
 _IMPORTS = r"\n *(?:from|import) (\w+)(?:(?:\.| import \(?\s*)(\w+))?"
@@ -45,7 +47,7 @@ class Outline(NamedTuple):
 
 def outline(source: bytes) -> Outline:
     text = source.decode("latin-1")
-    reads, writes = set(), set(re.findall(r"""\.setdefault\(\s*["'](\w+)""", text))
+    reads, writes = set(), set(re.findall(_DEFAULTED, text))
     for pattern in (*_ATTRIBUTES, _SUBSCRIPTS):
         for chain, assigned in set(re.findall(pattern, text)):
             *owners, last = chain.split(".")
@@ -57,9 +59,7 @@ def outline(source: bytes) -> Outline:
     refusals = re.findall(_REFUSAL, text) if "raise" in text else ()
     traits = data.load("python")["traits"]
     return Outline(
-        fields=_joined(
-            re.findall(r"\n  +(\w+) ?: [^\n]*[^,\n]$", text, re.M) if "class " in text else ()
-        ),
+        fields=_joined(re.findall(_FIELDS, text) if "class " in text else ()),
         flags=_joined((flag or dest).replace("-", "_") for flag, dest in flags),
         reads=_joined(reads),
         writes=_joined(writes),

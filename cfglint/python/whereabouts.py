@@ -36,11 +36,7 @@ def moved(name: str, folder: str, code: Codebase) -> Guess:
             for end in range(1, len(parts) + 1):
                 meant = ".".join([*parts[:end], last])
                 found = code.modules.imported(meant, folder)
-                if (
-                    isinstance(found, Symbol)
-                    and found.path == path
-                    and "deprecated" not in found.data
-                ):
+                if isinstance(found, Symbol) and found.path == path and not found.is_deprecated:
                     return meant, found.place
     return None, None
 
@@ -50,8 +46,10 @@ def imported_otherwise(name: str, code: Codebase) -> Guess:
     top, *rest = name.split(".")
     if len(rest) < 2 or not top.isidentifier():
         return None, None
-    imports = code.submodules_imported(top)
-    for module, place in imports.items() if rest[0] not in imports else ():
+    imports = code.library_modules(top)
+    if rest[0] in imports:
+        return None, None
+    for module, place in imports.items():
         if is_typo(rest[0], module):
             return ".".join([top, module, *rest[1:]]), place
     return None, None

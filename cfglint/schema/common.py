@@ -19,8 +19,9 @@ def common_spelling(key: str) -> str | None:
     if len(key) < 7:
         return None
     if key.isupper() and key not in _names("environment").names:
-        for meant in _names("environment").typos(key):
-            return meant
+        variables = _names("environment").typos(key)
+        if variables:
+            return variables[0]
     name = normal(key)
     if name in _names("keys").names:
         return None

@@ -1,4 +1,4 @@
-"""A project's defaults file as the schema of the configs that are merged over it."""
+"""Finds the defaults file that a project's configs are merged over."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from cfglint.compose.composed import Composed
 from cfglint.project.project import Project
 from cfglint.project.python_text import PythonText
 from cfglint.project.walk import is_yaml
-from cfglint.python.parts import Json, types_of
 from cfglint.schema.common import is_selector
+from cfglint.schema.from_defaults import DerivedDefaults
 from cfglint.schema.schema import Schema, SchemaError
 from cfglint.spelling import words
-from cfglint.syntax.nodes import Mapping, Node, Scalar
+from cfglint.syntax.nodes import Mapping, Node
 
 _BESIDE_DEFAULT = {"config", "configs", "cfg", "conf", "params", "hparams", "settings"}
 _FEWEST_KEYS = 15  # a smaller file is one option of a group, not a list of all the keys
@@ -68,7 +68,8 @@ class DefaultsFiles:
             stem = os.path.splitext(name)[0]
             return not python.paths or python.mentions(stem if words(stem)[1:] else name)
 
-        return [p for p in self._candidates if uses[n := os.path.basename(p)] == 1 and is_loaded(n)]
+        only = (path for path in self._candidates if uses[os.path.basename(path)] == 1)
+        return [path for path in only if is_loaded(os.path.basename(path))]
 
     def _root(self, path: str) -> Mapping | None:
         documents = self.project.parse(path).source.documents
@@ -77,9 +78,8 @@ class DefaultsFiles:
     def _declares(self, path: str, shipped: Schema) -> bool:
         """Whether this is the framework's defaults file, or a fork's."""
         if (path, shipped) not in self._overlaps:
-            self._overlaps[path, shipped] = _shared_with(
-                self._root(path), shipped.document, shipped
-            )
+            root = self._root(path)
+            self._overlaps[path, shipped] = _shared_with(root, shipped.document, shipped)
         return 3 * self._overlaps[path, shipped] > len(shipped.places)
 
     def _serves(self, path: str, config: Composed) -> bool:
@@ -95,7 +95,7 @@ class DefaultsFiles:
     def _schema(self, path: str, shipped: Schema | None, *, whole: bool) -> Schema:
         """`whole` says that the file is known to list every key."""
         if (path, shipped) not in self._schemas:
-            derived = _Derivation(self._root(path), shipped)
+            derived = DerivedDefaults(self._root(path), shipped)
             document = derived.document | ({"x-whole": True} if whole else {})
             origin = self.project.relative(path)
             schema = Schema(document, "defaults", origin, locate=derived.keys.__getitem__)
@@ -135,39 +135,3 @@ def _shared_with(node: Node | None, part: Any, schema: Schema) -> int:
         for name, (_, child) in entries
         if name in declared
     )
-
-
-class _Derivation:
-    """Keys come from the defaults; types, open subtrees and optional keys from a shipped schema."""
-
-    def __init__(self, root: Mapping | None, shipped: Schema | None) -> None:
-        self.shipped = shipped
-        self.keys: list[Scalar] = []
-        self._definitions: Json = dict(shipped.document.get("$defs", {})) if shipped else {}
-        self._derived: set[str] = set()
-        document = self._derive(root, shipped.document if shipped else {})
-        self.document = document | {"$defs": self._definitions}
-
-    def _derive(self, node: Node | None, known: Json) -> Json:
-        if "$ref" in known:  # the first block that a definition describes holds all its keys
-            name = known["$ref"].rpartition("/")[2]
-            if name not in self._derived:
-                self._derived.add(name)
-                self._definitions[name] = self._derive(node, self._definitions[name])
-            return dict(known)
-        if not isinstance(node, Mapping) or not node.entries:
-            return {} if "properties" in known else dict(known)
-        if known and "properties" not in known:
-            return dict(known) if "object" in types_of(known) else {}
-        theirs = known.get("properties", {})
-        properties = {name: part for name, part in theirs.items() if "x-optional" in part}
-        for name, (key, child) in node.entries.items():
-            properties[name] = self._derive(child, theirs.get(name, {}))
-            properties[name]["x-source"] = len(self.keys)
-            self.keys.append(key)
-        if known:
-            is_open = known.get("x-strays") != "drift"
-        else:  # which keys a class takes depends on the class that is chosen
-            is_open = not self.shipped and any(map(is_selector, node.entries))
-        strays = "typos" if is_open else "unread"
-        return known | {"properties": properties, "x-strays": strays, "x-section": True}

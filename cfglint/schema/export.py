@@ -20,7 +20,7 @@ _KINDS = {
 
 def exported(schemas: list[tuple[tuple[str, ...], Schema]], project: Project) -> Json:
     """Each schema comes with the path of its block; of two for one block, the first wins."""
-    declared = {path for path, schema in schemas if schema.document.get("x-binding") == "declared"}
+    declared = {path for path, it in schemas if it.is_inferred and not it.is_partial}
     schemas = [(path, it) for path, it in schemas if it.kind == "code" or path not in declared]
     document: Json = {}
     for path, schema in schemas:
@@ -30,7 +30,8 @@ def exported(schemas: list[tuple[tuple[str, ...], Schema]], project: Project) ->
             part = {"properties": {name: part}}
         document = _over(document, part | definitions)
     origins = dict.fromkeys(_origin(schema) for _, schema in schemas)
-    return {"$schema": _DRAFT, "$comment": ""} | document | {"$comment": "; ".join(origins)}
+    comment = {"$comment": "; ".join(origins)}
+    return {"$schema": _DRAFT} | comment | document | comment  # near the top, and not overruled
 
 
 def _origin(schema: Schema) -> str:

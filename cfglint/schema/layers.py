@@ -8,7 +8,7 @@ from cfglint.schema.validate import Validation, Violation
 
 def reconcile(code: Validation, shipped: Validation) -> None:
     """Drop what the code overrules, and lend it the renames that only the shipped schema knows."""
-    is_whole = code.schema.document.get("x-binding") != "partial"
+    is_whole = not code.schema.is_partial
     theirs = {v.value.key: v for v in shipped.violations if v.keyword == "stray"}
     code.violations = [_with_rename(v, theirs.get(v.value.key)) for v in code.violations]
     judged = {violation.value for violation in code.violations}

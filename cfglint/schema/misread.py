@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from cfglint.syntax.nodes import Scalar
 from cfglint.syntax.scalars import Loader, as_number, is_unread_exponent, read, with_dot_and_sign
 
+_IN_THOUSANDS = r"[1-9]\d{0,2}(,\d{3})+"
+
 
 class Misreading(NamedTuple):
     meaning: str  # what the program gets
@@ -40,7 +42,7 @@ def misread(node: Scalar, data: Any, wanted: list[str]) -> Misreading | None:
         return _mended(f"the text `{text}`: PyYAML wants a dot and a signed exponent", mend)
     if as_number(text) is not None:
         return _mended(f"the text `{text}`", text.strip())
-    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text):
+    if re.fullmatch(_IN_THOUSANDS, text):
         return _mended(f"the text `{text}`", text.replace(",", ""))
     return None
 

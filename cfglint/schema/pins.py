@@ -8,7 +8,7 @@ from functools import cached_property
 
 from cfglint.project.project import Project
 
-_LISTS = (
+_REQUIREMENT_FILES = re.compile(
     r"requirements?.*\.(txt|in)|(environment|env|conda).*\.ya?ml|setup\.(py|cfg)|pyproject\.toml"
 )
 
@@ -34,7 +34,7 @@ class Pins:
 
     @cached_property
     def _text(self) -> str:
-        paths = (p for p in self.project.files if re.fullmatch(_LISTS, os.path.basename(p)))
+        paths = (p for p in self.project.files if _REQUIREMENT_FILES.fullmatch(os.path.basename(p)))
         return b"\n".join(map(self.project.read, paths)).decode(errors="replace")
 
 

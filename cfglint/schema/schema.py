@@ -62,6 +62,11 @@ class Schema:
         """Whether cfglint itself chose the code that this comes from."""
         return "x-binding" in self.document
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether the code may take keys that it is not seen to declare."""
+        return self.document.get("x-binding") == "partial"
+
     def declared_at(self, part: Any) -> Span | None:
         """Where a key or block is declared."""
         if self._locate and isinstance(part, dict) and "x-source" in part:

@@ -59,8 +59,9 @@ def _lone_text(name: str, places: dict[Scalar, tuple[int, Mapping]]) -> Iterator
             flags.append(node)
         else:
             odd.append(LoneText(key, node, block, flags))
-    if len(odd) == 1 and isinstance(data := read(odd[0].text, UNKNOWN_LOADER), str):
-        yield from odd if data.isidentifier() else ()
+    data = read(odd[0].text, UNKNOWN_LOADER) if len(odd) == 1 else None
+    if isinstance(data, str) and data.isidentifier():
+        yield odd[0]
 
 
 @lru_cache(maxsize=1)
@@ -92,7 +93,9 @@ def _lone_in(uses: Uses, is_known: IsKnown) -> Iterator[LoneSpelling]:
     most = max(map(len, uses.values()), default=0)
     for name, places in uses.items():
         needed = 1 if len(places) == 1 else _OUTNUMBERED * len(places)  # a slip gets copied too
-        for key, (index, block) in places.items() if needed <= most else ():
+        if needed > most:
+            continue
+        for key, (index, block) in places.items():
             for meant in () if is_known(index, key) else names.typos(name):
                 is_usual = len(uses[meant]) >= needed and meant not in block.entries
                 if is_usual and not _is_another_setting(name, meant, block, uses):

@@ -16,6 +16,7 @@ from cfglint.schema.validate import Violation, declared_name
 from cfglint.syntax.nodes import Source
 
 _OF_THE_LOADER = ("_", "$", "x-", "+", "~")  # `_target_`, `$schema`, anchor holders, overrides
+_ANCHOR_AFTER_KEY = r"\s*:\s*&"
 _SAMPLE = 8
 
 
@@ -167,7 +168,7 @@ class Stray:
         if selector is not None and selector.text == self.name:
             return True
         source = key.source
-        if re.match(r"\s*:\s*&", source.text[key.end : key.end + 40]):
+        if re.match(_ANCHOR_AFTER_KEY, source.text[key.end : key.end + 40]):
             return True
         return any(self.name in _referenced(s) for s in (source, self.root.node.source))
 

@@ -1,16 +1,15 @@
-"""Validates values against a schema, and maps each error back to its key or value.
+"""Validates values against a schema.
 
 jsonschema is slow to import and to run, so it is given only what does not plainly fit.
 """
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cfglint.compose.values import Value
 from cfglint.python.parts import Json, types_of
+from cfglint.schema.delegation import faults
 from cfglint.schema.scalars import converted, has_type, plainly_fits
 from cfglint.schema.schema import Schema, SchemaError
 from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence
@@ -137,9 +136,8 @@ class Validation:
             if inner or name in declared:
                 self._check_entry(block, written, below, inner)
         for name in part.get("required", ()):
-            if name not in node.entries and all(
-                declared_name(k, part) != name for k in node.entries
-            ):
+            spellings = (declared_name(written, part) for written in node.entries)
+            if name not in node.entries and name not in spellings:
                 self._report_missing(block, part, name)
         if "x-chosen-by" in part and (selector := block.child(part["x-chosen-by"])):
             self._check(block, part["x-cases"].get(selector.text, True))
@@ -158,53 +156,19 @@ class Validation:
             self.schema.fitting.add(mark)
 
     def _report_missing(self, block: Value, part: Json, name: str) -> None:
-        node = block.node
-        merges_unknown = isinstance(node, Mapping) and not all(
-            isinstance(base, Mapping) for base in node.bases
-        )
+        bases = block.node.bases if isinstance(block.node, Mapping) else ()
+        merges_unknown = not all(isinstance(base, Mapping) for base in bases)
         if self.complete and not merges_unknown:
             self._report("required", block, part, name)
 
     def _delegate(self, value: Value, part: Json) -> None:
         is_scalar = isinstance(value.node, Scalar) and value.data is not UNKNOWN
         data = converted(value, part, self.schema) if is_scalar else value.plain()
-        validator = self.schema.validator
-        try:
-            if part is not self.schema.document:
-                validator = validator.evolve(schema=part)
-            errors = list(validator.iter_errors(data))
-        except Exception as error:  # a broken reference or pattern shows only when it is reached
-            raise SchemaError(f"it cannot be applied: {str(error).splitlines()[0]}") from None
-        mistyped = {tuple(error.path) for error in errors if error.validator == "type"}
-        for found in errors:
-            if found.validator == "type" or tuple(found.path) not in mistyped:
-                for telling in _most_telling(found):
-                    self._map_back(value, telling)
-
-    def _map_back(self, start: Value, error: Any) -> None:
-        value = start
-        for step in error.absolute_path:
-            value = value.child(str(step)) or value
-        keyword, instance = str(error.validator), error.instance
-        part = error.schema if isinstance(error.schema, dict) else {}
-        is_about_keys = keyword in ("additionalProperties", "unevaluatedProperties", "required")
-        if instance is UNKNOWN or (
-            not is_about_keys and keyword != "type" and _holds_unknown(instance)
-        ):
-            return
-        if keyword == "required" and isinstance(error.validator_value, list):
-            for name in error.validator_value:
-                if name not in instance:
-                    self._report_missing(value, part, name)
-        elif is_about_keys and value.is_mapping:
-            for child in value.children:
-                if _is_extra(child.name, part, error):
-                    self._report("stray", child, part | {"additionalProperties": False})
-        elif error.context and all(option.validator == "type" for option in error.context):
-            wanted = [name for option in error.context for name in types_of(option.schema)]
-            self._report("type", value, part | {"type": wanted})
-        else:
-            self._report(keyword, value, part, error.message)
+        for fault in faults(value, data, part, self.schema):
+            if fault.missing is not None:
+                self._report_missing(fault.value, fault.part, fault.missing)
+            else:
+                self._report(fault.keyword, fault.value, fault.part, fault.message)
 
 
 def declared_name(written: str, block: Json) -> str:
@@ -213,33 +177,3 @@ def declared_name(written: str, block: Json) -> str:
     prefix: str = block.get("x-prefix", "")
     spellings = (name, name.removeprefix(prefix), prefix + name)
     return next((known for known in spellings if known in block.get("properties", ())), name)
-
-
-def _holds_unknown(data: Any) -> bool:
-    if isinstance(data, dict | list):
-        return any(map(_holds_unknown, data.values() if isinstance(data, dict) else data))
-    return data is UNKNOWN
-
-
-def _most_telling(error: Any) -> Iterator[Any]:
-    """For `anyOf` and `oneOf`, the errors of the only option that is for this kind of value."""
-    options: dict[int, list[Any]] = {}
-    for inner in error.context:
-        options.setdefault(inner.relative_schema_path[0], []).append(inner)
-    fitting = [
-        errors
-        for errors in options.values()
-        if not any(inner.validator == "type" and not inner.relative_path for inner in errors)
-    ]
-    if len(fitting) != 1:
-        yield error
-        return
-    for inner in fitting[0]:
-        yield from _most_telling(inner)
-
-
-def _is_extra(name: str, part: Json, error: Any) -> bool:
-    if error.validator == "unevaluatedProperties":
-        return repr(name) in error.message
-    patterns = part.get("patternProperties", ())
-    return name not in part.get("properties", ()) and not any(re.search(p, name) for p in patterns)

@@ -9,15 +9,16 @@ from cfglint import Config, Finding, Fix, Severity, rule
 from cfglint.project.walk import ancestors
 from cfglint.spelling import Names, did_you_mean, is_typo, listed
 from cfglint.syntax.commands import Flag, split_command
-from cfglint.syntax.nodes import Mapping, Scalar
+from cfglint.syntax.nodes import Scalar
 
 from ..commands._benchmark import command_of, is_benchmark
+from ._presets import PRESET_FLAGS, missing_preset
 from ._variants import expansions, working_folder
 
 if TYPE_CHECKING:
     from cfglint.python.command_line import CommandLine
 
-_PRESET_FLAGS = ("--config", "--cfg")
+_DECIMAL = r"[\d.]*\.\d*"  # `0.10` may be the choice `0.1`
 _FILE_KEYS = ("requirements_file", "requirements_path", "required_apt_packages_path", "notebook")
 
 
@@ -87,19 +88,14 @@ def files_exist(config: Config) -> Iterator[Finding]:
 
 
 def _is_made_first(config: Config) -> bool:
-    return any(
-        re.search(r"clone|wget|curl", str(it)) for it in config.root.select("pre_run_commands.*")
-    )
+    commands = config.root.select("pre_run_commands.*")
+    return any(re.search(r"clone|wget|curl", str(command)) for command in commands)
 
 
 def _command_line(script: str, config: Config) -> CommandLine:
     from cfglint.python.codebase import codebase
-    from cfglint.python.command_line import CommandLine
 
-    code = codebase(config.file.project, config.file.settings)
-    if script not in code.command_lines:
-        code.command_lines[script] = CommandLine(script, code)
-    return code.command_lines[script]
+    return codebase(config.file.project, config.file.settings).command_line(script)
 
 
 def _flag_faults(flag: Flag, line: CommandLine, config: Config) -> Iterator[Finding]:
@@ -111,15 +107,15 @@ def _flag_faults(flag: Flag, line: CommandLine, config: Config) -> Iterator[Find
         for text in expansions(word.text, config):
             choices = [str(choice) for it in options for choice in it.get("choices", ())]
             is_limited = options and all("choices" in it for it in options)
-            if is_limited and text not in choices and not re.fullmatch(r"[\d.]*\.\d*", text):
+            if is_limited and text not in choices and not re.fullmatch(_DECIMAL, text):
                 yield Finding(
                     word.span,
                     f"{script} takes {listed(choices, 'or')} for `{flag.name}`, not `{text}`",
                     help=did_you_mean(text, choices),
                     related=[locate(options[0]["place"])],
                 )
-            elif flag.name in _PRESET_FLAGS and (fault := _no_preset(text, line)):
-                yield Finding(word.span, fault[0], help=fault[1])
+            elif flag.name in PRESET_FLAGS:
+                yield from missing_preset(text, word.span, line)
 
 
 def _unknown(flag: Flag, line: CommandLine) -> Iterator[Finding]:
@@ -135,30 +131,3 @@ def _unknown(flag: Flag, line: CommandLine) -> Iterator[Finding]:
             severity=None if line.is_closed else Severity.WARNING,
             fix=Fix(flag.span, meant) if meant and is_typo(flag.span.written, meant) else None,
         )
-
-
-def _no_preset(name: str, line: CommandLine) -> tuple[str, str | None] | None:
-    """The message and the help, if the flag plainly takes a preset and this is none."""
-    project = line.code.project
-    if "/" in name or re.search(r"\.(?:ya?ml|json|py|toml|gin)$", name) or line.mentions(name):
-        return None
-    sources = [project.parse(path).source for path in line.config_files]
-    if not all(source.documents for source in sources):
-        return None
-    tops = [it for source in sources for it in source.documents if isinstance(it, Mapping)]
-    groups = [it for top in tops for _, it in top.entries.values() if isinstance(it, Mapping)]
-    presets = [
-        key
-        for block in tops + groups
-        for key, (_, it) in block.entries.items()
-        if isinstance(it, Mapping)
-    ]
-    stems = (os.path.splitext(os.path.basename(path))[0] for path in project.files)
-    if name in presets or name in stems:
-        return None
-    mend = did_you_mean(name, presets)
-    defaults = (it.get("default") for flag in _PRESET_FLAGS for it in line.flags.get(flag, ()))
-    if mend is None and not any(default in presets for default in defaults):
-        return None
-    files = listed(dict.fromkeys(os.path.basename(path) for path in line.config_files), "or")
-    return f"there is no preset `{name}` in {files}", mend

@@ -11,6 +11,9 @@ from cfglint.spelling import is_typo
 if TYPE_CHECKING:
     from cfglint.python.references import Reference
 
+_DOTTED = r"[\w.:]+"
+_FILE_OR_TEMPLATE = r"\.py\b|[{}<>$]"
+
 
 @rule("broken-target", Severity.ERROR)
 def target_can_be_imported(config: Config) -> Iterator[Finding]:
@@ -47,14 +50,14 @@ def _fault(reference: Reference) -> Finding | None:
     from cfglint.python.finder import Missing, Symbol
 
     value, name, found, code = reference.value, reference.name, reference.found, reference.code
-    if "." in name and not re.fullmatch(r"[\w.:]+|.*\.py\b.*|.*[{}<>$].*", name):
+    if "." in name and not re.fullmatch(_DOTTED, name) and not re.search(_FILE_OR_TEMPLATE, name):
         return Finding(value, f"`{name}` is not a dotted Python name, so it cannot be imported")
     severity: Severity | None = None
     if isinstance(found, Missing):
         message = f"`{name}` cannot be imported: `{found.owner.name}` has no `{found.name}`"
         meant, place = whereabouts.successor(name, found, reference.folder, code)
     elif isinstance(found, Symbol):
-        if "deprecated" not in found.data:
+        if not found.is_deprecated:
             return None
         message = f"`{name}` is deprecated"
         meant, place = whereabouts.moved(name, reference.folder, code)[0], found.place

@@ -51,9 +51,9 @@ def _missing(file: File, config: Config | None) -> Iterator[Finding]:
             continue
         start = block.node.source.line_at(block.node.start).stripped()
         part = violation.part.get("properties", {}).get(name)
-        is_read = violation.schema.document.get("x-binding") == "partial"
+        schema = violation.schema
         needs = (
-            "the code reads with no default" if is_read else f"{violation.schema.origin} requires"
+            "the code reads with no default" if schema.is_partial else f"{schema.origin} requires"
         )
         yield Finding(
             block.key or start,

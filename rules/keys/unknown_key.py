@@ -76,12 +76,12 @@ def _misspelt(key: Scalar, meant: str, message: str, example: Scalar | None = No
 def _strays(file: File, config: Config | None) -> Iterator[Finding]:
     strays = [Stray(found, file) for found in file.violations(config) if found.keyword == "stray"]
     judged = [(stray, severity) for stray in strays if (severity := stray.severity)]
-    unexplained = [stray for stray, _ in judged if stray.is_inferred and not stray.typos]
+    unexplained = {stray for stray, _ in judged if stray.is_inferred and not stray.typos}
     for stray, severity in judged:
         key = stray.value.key
         if key is None:
             continue
-        if len(unexplained) > _MOST_INFERRED and stray.is_inferred and not stray.typos:
+        if len(unexplained) > _MOST_INFERRED and stray in unexplained:
             severity = Severity.NOTE
         message, mend, meant = _explained(stray)
         is_certain = meant is not None and not stray.is_beside(meant)
@@ -123,12 +123,12 @@ def _explained(stray: Stray) -> tuple[str, str | None, str | None]:
 def _unknown(stray: Stray) -> str:
     parent, schema = stray.value.parent, stray.schema
     inside = f" under `{parent.name}`" if parent and parent.key and parent is not stray.root else ""
-    key, binding = f"`{stray.name}`{inside}", schema.document.get("x-binding")
-    if stray.mode == "ignored" and binding == "partial":
+    key = f"`{stray.name}`{inside}"
+    if stray.mode == "ignored" and schema.is_partial:
         return f"nothing in the project's Python reads {key}"
     origin = stray.block.get("title", schema.origin) if schema.kind == "code" else schema.origin
     message = f"{key} is not {'a key of' if schema.kind == 'shipped' else 'in'} {origin}"
-    if stray.mode == "ignored" and binding:
+    if stray.mode == "ignored" and schema.is_inferred:
         return f"{message}, and nothing reads it"
     if stray.mode == "unread" and stray.file.has_python and stray.home is None:
         return f"{message}, and no Python file mentions it"

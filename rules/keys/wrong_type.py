@@ -12,7 +12,16 @@ from cfglint.schema.validate import Violation
 from cfglint.schema.wording import declaration, kinds, place, quoted, subject
 from cfglint.syntax.nodes import Scalar
 
-_SUSPECT = re.compile(r"None$|[-+]?0[0-7]{2,}$|[1-9]\d*(?::\d\d)+$|(?i:[tf][a-z]{2,5})$|\S+,$|0,0")
+_SUSPECT = re.compile(
+    r"""None$
+    | [-+]?0[0-7]{2,}$       # octal
+    | [1-9]\d*(?::\d\d)+$    # base 60
+    | (?i:[tf][a-z]{2,5})$   # perhaps a misspelt boolean
+    | \S+,$                  # a trailing comma
+    | 0,0                    # a decimal comma
+    """,
+    re.VERBOSE,
+)
 _IS_DELIBERATE = re.compile(r"(?i)mode|perm|mask")  # file permissions are written in octal
 
 
