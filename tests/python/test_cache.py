@@ -1,0 +1,36 @@
+"""Several runs share one cache, as pre-commit's parallel batches do."""
+
+import os
+import subprocess
+import sys
+
+from cfglint.python.cache import Cache
+
+WRITER = """
+import sys
+from cfglint.python.cache import Cache
+
+cache, mark = Cache(enabled=True), sys.argv[1]
+print("ready", flush=True)
+sys.stdin.read()
+for _ in range(100):
+    cache.put("shared", [mark] * 5000)
+    entry = cache.get("shared")
+    assert entry is not None, "a half-written entry was seen"
+    assert entry == [entry[0]] * 5000
+"""
+
+
+def test_processes_that_write_at_once_see_only_whole_entries(scratch):
+    marks = ["a", "bb", "ccc", "dddd"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    writers = [subprocess.Popen([sys.executable, "-c", WRITER, mark], **pipes) for mark in marks]
+    for writer in writers:
+        with writer.stdout:
+            assert writer.stdout.readline() == "ready\n"
+    for writer in writers:  # lets them all start
+        writer.stdin.close()
+    assert [writer.wait(timeout=60) for writer in writers] == [0] * len(marks)
+    cache = Cache(enabled=True)
+    assert cache.get("shared") in [[mark] * 5000 for mark in marks]
+    assert len(os.listdir(cache.folder)) == 1
