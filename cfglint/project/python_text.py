@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -34,7 +35,7 @@ class PythonText:
 
     def source(self, path: str) -> bytes:
         if path not in self._sources:
-            self._sources[path] = self.project.read(path)
+            self._sources[path] = self.project.read(path).removeprefix(BOM_UTF8)
         return self._sources[path]
 
     def containing(self, text: str, among: Iterable[str] | None = None) -> list[str]:

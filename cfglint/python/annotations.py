@@ -48,6 +48,7 @@ class Schemas:
         self.modules = modules
         self._made: dict[int, Json | None] = {}
         self._translated: dict[tuple[str, int], Json] = {}
+        self._aliases: dict[int, Json] = {}
         self._depth = 0
 
     def of_class(self, symbol: Symbol) -> Json | None:
@@ -167,7 +168,7 @@ class Schemas:
         if scalar(node) is None:
             return {"type": "null"}
         if isinstance(node, ast.BinOp):
-            return either([self._translate(side, owner) for side in (node.left, node.right)])
+            return either([self._translate(option, owner) for option in _alternatives(node)])
         name, inner = last_name(node), _arguments(node)
         if name in _PLAIN:
             return _PLAIN[name] | bounds(keywords(node))
@@ -201,10 +202,26 @@ class Schemas:
         if not isinstance(found, Symbol):
             return {}
         if found.kind == "value":
-            return self._annotation(expression(found.data["value"]), found)
+            return self._alias(found)
         if found.kind != "class":
             return {}
         return self.of_class(found) or choices(Lineage(found, self.modules).enum_members)
+
+    def _alias(self, alias: Symbol) -> Json:
+        key = id(alias.data)
+        if key not in self._aliases:
+            self._aliases[key] = {}  # what a type that holds itself finds
+            self._aliases[key] = self._annotation(expression(alias.data["value"]), alias)
+        return self._aliases[key]
+
+
+def _alternatives(union: ast.expr) -> list[ast.expr]:
+    """The parts of `a | b | c`, which nests to the left as deeply as it is long."""
+    parts = []
+    while isinstance(union, ast.BinOp):
+        parts.append(union.right)
+        union = union.left
+    return [union, *reversed(parts)]
 
 
 def _arguments(node: ast.expr | None) -> list[ast.expr]:

@@ -185,7 +185,7 @@ class Binder:
     def _heirs(self, name: str, hops: int = 2) -> list[Json]:
         """The classes that derive from one, and the groups that those are in."""
         found: list[Json] = []
-        header = rb"class \w+\((?:\*|[^)]*\b%s\b)" % name.encode()
+        header = rb"class \w+\((?:\*|[^()]*\b%s\b)" % name.encode()
         naming = self.application.containing(name)
         deriving = [path for path in naming if re.search(header, self.code.text.source(path))]
         for path in deriving[:_USERS_TRIED]:

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cfglint.project.project import Project
-from cfglint.project.python_text import Place, PythonText
+from cfglint.project.python_text import PythonText
 from cfglint.project.settings import Settings
 from cfglint.project.walk import ancestors, is_inside
 from cfglint.python.application import Application
@@ -44,7 +44,7 @@ class Codebase:
         self.modules = Modules(project, cache, python)
         self.text = project.shared(PythonText)
         self._outlines = Outlines(project, cache)
-        self._imported: dict[str, dict[str, Place]] = {}
+        self._imported: dict[str, dict[str, tuple[str, int]]] = {}
         self._command_lines: dict[str, CommandLine] = {}
         self._own: dict[str, Application] = {}
         self._whole: dict[str, Application] = {}
@@ -88,16 +88,14 @@ class Codebase:
             self._command_lines[script] = CommandLine(script, self)
         return self._command_lines[script]
 
-    def library_modules(self, library: str) -> dict[str, Place]:
-        """The modules just below a library that the project imports, each with a place."""
+    def library_modules(self, library: str) -> dict[str, tuple[str, int]]:
+        """The modules just below a library that the project imports, with a file and offset."""
         if library not in self._imported:
             found = self._imported[library] = {}
             pattern = rb" %s\.(\w+)" % re.escape(library.encode())
             for path in self.text.containing(f" {library}."):
-                source = self.text.source(path)
-                for match in re.finditer(pattern, source):
-                    if match[1].decode() not in found:
-                        found[match[1].decode()] = [path, source.count(b"\n", 0, match.start()) + 1]
+                for match in re.finditer(pattern, self.text.source(path)):
+                    found.setdefault(match[1].decode(), (path, match.start()))
         return self._imported[library]
 
     def _outlines_in(self, place: str) -> dict[str, Outline]:

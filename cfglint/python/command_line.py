@@ -14,7 +14,7 @@ from cfglint.python.codebase import Codebase
 from cfglint.python.finder import Data, package_folder
 from cfglint.python.outline import named_configs
 
-_IMPORT = rb"(?m)^[ \t]*(?:from ([\w.]+) import (\([^)]*\)|.*)|import (.*))"
+_IMPORT = rb"(?m)^[ \t]*(?:from ([\w.]+) import (\([^)]*|.*)|import (.*))"
 _PICKS_ARGUMENTS = rb"sys\.argv(?!\[1:\]\))|parse_known_args"
 _MOST_MODULES = 300
 
@@ -34,7 +34,7 @@ class CommandLine:
     def _imported_by(self, path: str) -> Iterator[str]:
         for origin, names, plain in re.findall(_IMPORT, self.code.text.source(path)):
             prefix = origin.decode() + ("." if origin.strip(b".") else "")
-            for name in re.findall(rb"[\w.*]+", (names or plain).partition(b"#")[0] + names):
+            for name in re.findall(rb"[\w.*]+", names or plain.partition(b"#")[0]):
                 yield from self._along(prefix + name.decode(), path)
 
     def _along(self, target: str, importer: str) -> Iterator[str]:

@@ -59,7 +59,7 @@ class _Changed:
         # A reference reaches the file by its module, its package, or a name that it defines.
         marks = "|".join(map(re.escape, (self.stem, *folders[-1:], *names)))
         keys = "|".join(data.load("python")["references"])
-        self.reference = re.compile(rf"""(?:{keys})["']?: .*\b(?:{marks})\b""")
+        self.reference = re.compile(rf"""(?:{keys})["']?: .{{0,300}}\b(?:{marks})\b""")
 
     def shares(self, keys: set[str]) -> bool:
         enough = min(_SHARED_KEYS, max(1, len(self.declared) // 2))

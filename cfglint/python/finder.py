@@ -15,6 +15,7 @@ from cfglint.project.walk import ancestors, is_inside
 
 Data = dict[str, Any]  # what was extracted from a module, as it is cached
 
+_INSTALLED = re.compile(r"[\\/](?:site|dist)-packages[\\/]")
 _SUBMODULE_PATH = r"(?m)^[ \t]*path[ \t]*=[ \t]*(\S(?:.*\S)?)"
 
 
@@ -67,7 +68,14 @@ class Finder:
         return library_folders(self.project.root, self._python)
 
     def is_ours(self, path: str) -> bool:
-        return is_inside(path, self.project.root) and "-packages" + os.sep not in path
+        root = self.project.root
+        return is_inside(path, root) and not _INSTALLED.search(path, len(root.rstrip(os.sep)))
+
+    def may_read(self, path: str) -> bool:
+        """A link or a relative import can lead out of both the project and its libraries."""
+        if self.project.holds(path):
+            return True
+        return not self.is_ours(path) and any(is_inside(path, it) for it in self.libraries)
 
     def tops(self, name: str, folder: str) -> list[Symbol]:
         """What `import name` may mean for code that is started in or above a folder."""

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from cfglint.project.python_text import Place
 from cfglint.python.application import Application
 
-_SAME_LINE = r".*"
+_SAME_LINE = r".{0,300}"
 _CONFIG = r"(?:cfg|conf|config|hparams|args|opt)"
 _WHOLE_CONFIG = r"(?:self\.)?_?(?:cfg|conf|config)\s*[,)]"  # as an argument
 _VAGUE_NAMES = ("config", "cfg", "params", "args")
@@ -48,7 +48,7 @@ def sifts_by_signature(program: Application) -> bool:
 
 def removes(program: Application, key: str, owner: str) -> bool:
     """An argument is taken out or looked at before the call: `pop("key")`, `del cfg.key`."""
-    through_owner = rf"""{re.escape(owner)}\w*["'\]]*(?:\.get\(|\[|\.)"""
+    through_owner = rf"""{re.escape(owner)}\w{{0,40}}["'\]]{{0,4}}(?:\.get\(|\[|\.)"""
     pattern = rf"""(?:pop\(\s*|del [\w.]+\[?|{through_owner}|!= )["']?{re.escape(key)}\b"""
     return bool(program.search(key, pattern))
 
@@ -118,7 +118,7 @@ def opens_tree(program: Application) -> bool:
 def lets_library_extend_tree(program: Application) -> bool:
     """`add_x_config(cfg)` is called, and the program does not define it."""
     text = b"".join(map(program.text.source, program.containing("add_")))
-    called = set(re.findall(rb"(add_\w+)\((?:cfg|_C|config)\)", text))
+    called = set(re.findall(rb"(add_\w{1,80})\((?:cfg|_C|config)\)", text))
     return not called.issubset(re.findall(rb"def (add_\w+)\(", text))
 
 

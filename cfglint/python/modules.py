@@ -43,8 +43,10 @@ class Modules(Finder):
         self._depth = 0
 
     def read(self, path: str) -> bytes:
+        if not self.may_read(path):
+            return b""
         if self.is_ours(path):
-            return self.project.read(path) if self.project.holds(path) else b""
+            return self.project.read(path)
         with suppress(OSError):
             if os.path.isfile(path) and os.path.getsize(path) <= MAX_BYTES:
                 with open(path, "rb") as stream:
@@ -60,7 +62,7 @@ class Modules(Finder):
             if entry is None or entry[0] != digest(source):
                 entry = [digest(source), _run(extractor, source)]
                 self.cache.put(":".join(key), entry)
-            is_lost = not source and (os.path.islink(path) or _size(path))
+            is_lost = not source and (not self.may_read(path) or _size(path))
             self._extracted[key] = None if is_lost else entry[1]
         return self._extracted[key]
 
@@ -132,8 +134,9 @@ class Modules(Finder):
         defined = self._defined(owner.path, name)
         if found := defined if isinstance(defined, Symbol) else module or defined:
             return found
-        is_python = owner.path.endswith(".py") or any(it.endswith(".py") for it in _listing(folder))
-        is_compiled = name[:2] == "__" or any(it.startswith(f"{name}.") for it in _listing(folder))
+        entries = self._listing(folder)
+        is_python = owner.path.endswith(".py") or any(it.endswith(".py") for it in entries)
+        is_compiled = name[:2] == "__" or any(it.startswith(f"{name}.") for it in entries)
         is_elsewhere = is_compiled or os.path.join(folder, name) in self.project.shared(
             git_submodules
         )
@@ -172,15 +175,14 @@ class Modules(Finder):
         return Foreign(name) if unsure else None
 
     def members(self, module: Symbol) -> list[str]:
-        entries = (entry.removesuffix(".py") for entry in _listing(package_folder(module)))
+        entries = (entry.removesuffix(".py") for entry in self._listing(package_folder(module)))
         names = {*self.contents(module.path)["names"], *entries}
         return sorted(name for name in names if name.isidentifier() and name[0] != "_")
 
-
-def _listing(folder: str) -> list[str]:
-    with suppress(OSError):
-        return os.listdir(folder)
-    return []
+    def _listing(self, folder: str) -> list[str]:
+        with suppress(OSError):
+            return os.listdir(folder) if folder and self.may_read(folder) else []
+        return []
 
 
 def _size(path: str) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import time
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
@@ -24,10 +25,10 @@ _LOOKUPS = (
     r"""etattr\(\s*[\w.]+,\s*["'](\w+)["']""",
 )
 _DEFAULTED = r"""\.setdefault\(\s*["'](\w+)"""
-_FIELDS = r"(?m)\n  +(\w+) ?: [^\n]*[^,\n]$"  # a line that ends in a comma is a parameter
+_FIELDS = r"(?m)\n(?:  +|\t+)(\w+) ?: [^\n]*[^,\n]$"  # a line that ends in a comma is a parameter
 _FLAGS = r"""add_argument\(\s*(?:["']-\w+["'],\s*)?["']-*([\w.-]+)|dest=["'](\w+)"""
 _REFUSAL = r"""if (?:self\.)?\w+\.(?:get\(["'])?(\w+)(?:["']\))?:\s+raise \w+\(\s*f?["']([^"\n]*)"""
-_IMPORTS = r"\n *(?:from|import) (\w+)(?:(?:\.| import \(?\s*)(\w+))?"
+_IMPORTS = r"\n[ \t]*(?:from|import) (\w+)(?:(?:\.| import \(?\s*)(\w+))?"
 _WITHDRAWN = r"(?i)no longer|deprecat|been removed"
 _SETTLED_NS = 2 * 10**9  # a file changed more lately could change again with the same stamp
 
@@ -46,7 +47,7 @@ class Outline(NamedTuple):
 
 
 def outline(source: bytes) -> Outline:
-    text = source.decode("latin-1")
+    text = source.removeprefix(BOM_UTF8).decode("latin-1").replace("\r", "")
     reads, writes = set(), set(re.findall(_DEFAULTED, text))
     for pattern in (*_ATTRIBUTES, _SUBSCRIPTS):
         for chain, assigned in set(re.findall(pattern, text)):

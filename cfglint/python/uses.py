@@ -14,7 +14,7 @@ _MOST_USES = 2000
 _ENDS_IN_OWNER = re.compile(rb"""(\w*)["'\])]*\.$""")
 _ENDS_IN_LOOKUP = rb"""(?:[\w\])]\[|\.(?:get|pop)\(\s*|attr\([\w. ]+,\s*)["']$"""
 _STARTS_WITH_IN = rb"""["'] (?:not )?in """
-_KEY_LIKE_F_STRING = rb"""f["']([\w{}.\[\]]*\{[\w{}.\[\]]*)["']"""
+_KEY_LIKE_F_STRING = rb"""f["']([\w}.\[\]]*\{[\w{}.\[\]]*)["']"""
 # Code that adds, tests for or rewrites a key's start or end, and the keys that it stands for.
 _KEY_PARTS = (
     ("*{}", rb"""\+ ["'](_\w+)["']"""),

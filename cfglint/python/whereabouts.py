@@ -49,7 +49,7 @@ def imported_otherwise(name: str, code: Codebase) -> Guess:
     imports = code.library_modules(top)
     if rest[0] in imports:
         return None, None
-    for module, place in imports.items():
+    for module, (path, offset) in imports.items():
         if is_typo(rest[0], module):
-            return ".".join([top, module, *rest[1:]]), place
+            return ".".join([top, module, *rest[1:]]), code.text.place(path, offset)
     return None, None

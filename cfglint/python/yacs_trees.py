@@ -13,6 +13,7 @@ from cfglint.python.ast_queries import assignment, dotted, last_name, scalar, st
 from cfglint.python.finder import Data, Symbol
 from cfglint.python.modules import Modules
 from cfglint.python.parts import JSON_TYPES, Json, either
+from cfglint.syntax.builder import MAX_DEPTH
 
 
 def tree_nodes(tree: ast.Module, source: bytes) -> list[Data]:
@@ -54,6 +55,8 @@ def _is_node(value: ast.expr) -> bool:
 
 
 def _assigned(path: list[str], value: ast.expr) -> Iterator[Data]:
+    if len(path) > MAX_DEPTH:  # no config can nest so deeply
+        return
     node: Data = {"path": path, "line": value.lineno, "type": None}
     if isinstance(value, ast.Call) and _is_node(value):
         given = value.args[0] if value.args else ast.Dict([], [])

@@ -13,7 +13,9 @@ from cfglint.syntax.nodes import Source, Span
 from cfglint.syntax.parse import parse_file
 from cfglint.syntax.scalars import LOADERS
 
-_MODELINE = r"(?m)^#[ \t]+(?:yaml-language-server:[ \t]*\$schema=|\$schema:[ \t]*)([^\r\n]*\S)"
+_MODELINE = (
+    r"(?m)^#[ \t]+(?:yaml-language-server:[ \t]*\$schema=|\$schema:)[ \t]*(\S(?:[^\r\n]*\S)?)"
+)
 
 
 def modeline(source: Source) -> Span | None:

@@ -37,6 +37,8 @@ def missing_preset(name: str, span: Span, line: CommandLine) -> Iterator[Finding
 def _presets(line: CommandLine) -> list[str]:
     """The names of the blocks in the two top levels; none if a file cannot be read."""
     project = line.code.project
+    if not all(map(project.has_file, line.config_files)):
+        return []
     files = [project.parse(path).source.documents for path in line.config_files]
     if not all(files):
         return []

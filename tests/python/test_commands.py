@@ -75,3 +75,23 @@ def test_a_list_of_requirements_must_exist(found):
 
 def test_a_benchmark_file_without_its_repository_is_left_alone(found):
     assert found(benchmark("python train.py")) == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_the_flags_of_a_module_that_is_imported_from_its_package_count(found, encoding):
+    script = "from tool import options\noptions.parser.add_argument('--seed')\n"
+    files = {
+        "train.py": (script + "options.parser.parse_args()\n").encode(encoding),
+        "tool/__init__.py": "",
+        "tool/options.py": FILES["options.py"],
+    }
+    assert found(files | benchmark("python train.py --mode fit")) == []
+    assert found(benchmark("python train.py --mode walk")) == [("broken-command", 2)]
+
+
+def test_presets_outside_the_project_stay_out_of_reports(scratch, tmp_path):
+    scratch.write(FILES | benchmark("python train.py --config privat_name"))
+    (tmp_path / "outside.yml").write_text("private_name: {width: 1}\n")
+    (scratch.root / "presets.yml").unlink()
+    (scratch.root / "presets.yml").symlink_to(tmp_path / "outside.yml")
+    assert "private_name" not in scratch.run("benchmarks.yml").out
