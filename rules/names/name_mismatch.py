@@ -81,10 +81,9 @@ def _counts(text: str) -> dict[float, str]:
         if re.match(_AMOUNT, text[match.end() :]):
             continue
         scale = 1 if unit in "bB" else 1000
-        if not mark and digits[0] == "0":
-            found[float(f"0.{digits[1:]}") / scale] = match[0]
-        elif mark != ".":
-            found[int(digits) / scale] = digits + unit
+        if mark != ".":  # the last digits on their own, of which `05` is 0.5
+            size = float(f"0.{digits[1:]}") if digits[0] == "0" else int(digits)
+            found[size / scale] = digits + unit
         if mark:
             found[float(f"{whole}.{digits}") / scale] = match[0]
     return found

@@ -151,3 +151,9 @@ def test_a_missing_file_is_reported_only_if_it_moved(present, count, lint):
 def test_a_size_in_a_name_may_be_that_of_the_data(found, name, model, is_reported):
     findings = found({f"{name}.yaml": f"lr: 0.1\nmodel_name_or_path: org/{model}"})
     assert findings == [("name-mismatch", 2)] * is_reported
+
+
+@pytest.mark.parametrize(("size", "findings"), [("0.5B", []), ("5B", [("name-mismatch", 1)])])
+def test_a_leading_zero_is_a_fraction_after_a_version_too(size, findings, found):
+    config = f"model_name_or_path: example/Heron2.5-{size}\nlearning_rate: 0.1"
+    assert found({"heron25_05b_full.yaml": config}) == findings

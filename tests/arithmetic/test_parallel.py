@@ -117,3 +117,12 @@ def test_a_template_is_not_held_to_its_device_count(found):
     config = nemo(tensor_model_parallel_size=16)
     assert found({"templates/big.yaml": config}) == []
     assert found({"big.yaml": config}) == [("device-count", 4)]
+
+
+@pytest.mark.parametrize(
+    ("folder", "rules"),
+    [("base_configs", []), ("converter", []), ("voice_conversion", ["pipeline-stages"])],
+)
+def test_only_folders_that_a_program_fills_in_are_templates(folder, rules, lint):
+    findings = lint({f"{folder}/a.yaml": megatron(pipeline_model_parallel_size=5)})
+    assert [finding["rule"] for finding in findings] == rules
