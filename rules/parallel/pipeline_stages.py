@@ -24,6 +24,7 @@ def layers_divide_over_stages(config: Config) -> Iterator[Finding]:
         num_layers: 28
         pipeline_model_parallel_size: 4
     """
+    yield from config.declared_faults("pipeline-stages")
     if "even-stages" not in config.dialect.traits:
         return
     stages = config.count("pipeline_parallel")

@@ -1,5 +1,8 @@
+import inspect
+
 import pytest
 
+from cfglint.checking.registry import all_rules
 from cfglint.dialects import data
 from cfglint.dialects.dialect import dialect
 from cfglint.quantities.expressions import compile_expression, placeholders
@@ -76,11 +79,12 @@ def test_bad_knowledge_is_a_usage_error(settings, complaint, scratch):
 
 @pytest.mark.parametrize("name", data.names_in("dialects"))
 def test_shipped_dialects_speak_of_known_things(name):
-    from cfglint.checking.registry import all_rules
-
     described = dialect(name)
     assert set(described.spellings) <= set(dialect("generic").spellings)
     assert {*described.checks, *described.severities} <= set(all_rules())
+    for rule in described.checks:
+        sources = (inspect.getsource(check) for _, check in all_rules()[rule].checks)
+        assert any(f'declared_faults("{rule}")' in source for source in sources)
     for check in described.fields.get("checks", ()):
         prose = check["message"] + check.get("help", "")
         assert all(map(compile_expression, [check["when"], check["at"], *placeholders(prose)]))
