@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import operator
 import re
+import warnings
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
@@ -45,7 +46,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "max": max,
     "min": min,
     "rising": lambda items: all(map(operator.lt, items, items[1:])),
-    "round": lambda number: round(number),
+    "round": lambda number: round(number),  # with digits, `round(1, -10**9)` would never end
     "split": lambda text: [part.strip() for part in str(text).split(",")],
     "sum": lambda items: sum(items),
 }
@@ -66,7 +67,9 @@ def compile_expression(text: str) -> ast.expr:
     if len(text) > _LONGEST:
         raise ExpressionError(f"it is longer than {_LONGEST} characters")
     try:
-        tree = ast.parse(text.strip(), mode="eval").body
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # they are about Python code, which this never becomes
+            tree = ast.parse(text.strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise ExpressionError(getattr(error, "msg", "it cannot be read")) from None
     _require_allowed(tree, 0)
@@ -120,7 +123,7 @@ class Evaluator:
         if not isinstance(found, Value | Quantity):
             return found
         self.operands.append(found)
-        return found.value if isinstance(found, Quantity) else _meaning(found.plain())
+        return found.value if isinstance(found, Quantity) else _as_operand(found.plain())
 
     def _evaluate(self, node: ast.expr) -> Any:
         if isinstance(node, ast.Name):
@@ -142,7 +145,7 @@ class Evaluator:
             return [self._data(item) for item in node.elts]
         try:
             return self._compute(node)
-        except (TypeError, ValueError, ArithmeticError, AttributeError):
+        except (TypeError, ValueError, ArithmeticError, AttributeError, LookupError):
             return UNKNOWN
 
     def _step(self, owner: Any, name: Any) -> Any:
@@ -183,7 +186,7 @@ class Evaluator:
             if any(map(_holds_unknown, sides)):
                 return UNKNOWN
             steps = zip(node.ops, sides, sides[1:], strict=False)
-            return all(_COMPARISONS[type(op)](_tidy(a), _tidy(b)) for op, a, b in steps)
+            return all(_COMPARISONS[type(op)](_rounded(a), _rounded(b)) for op, a, b in steps)
         assert isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
         arguments = [self._data(argument) for argument in node.args]
         return _FUNCTIONS[node.func.id](*arguments) if UNKNOWN not in arguments else UNKNOWN
@@ -205,18 +208,22 @@ def _spellings(name: str) -> tuple[str, ...]:
     return name, dashed, f"--{dashed}", *([name.upper()] if name.islower() else [])
 
 
-def _meaning(data: Any) -> Any:
+def _as_operand(data: Any) -> Any:
     if isinstance(data, list):
-        return [_meaning(item) for item in data]
+        return [_as_operand(item) for item in data]
+    if data == "auto":
+        return UNKNOWN
     number = as_number(data)
-    return UNKNOWN if data == "auto" else data if number is None else number
+    return data if number is None else number
 
 
 def _holds_unknown(data: Any) -> bool:
-    return data is UNKNOWN or (isinstance(data, list) and any(map(_holds_unknown, data)))
+    if isinstance(data, dict):
+        return any(map(_holds_unknown, data.values()))
+    return any(map(_holds_unknown, data)) if isinstance(data, list) else data is UNKNOWN
 
 
-def _tidy(data: Any) -> Any:
+def _rounded(data: Any) -> Any:
     """So that 0.1 + 0.2 equals 0.3."""
     return float(f"{data:.12g}") if isinstance(data, float) else data
 
@@ -226,4 +233,6 @@ def _spell(data: Any) -> str:
         return f"[{', '.join(map(_spell, data))}]"
     if data is None or isinstance(data, bool):
         return {None: "unset", True: "true", False: "false"}[data]
-    return "?" if data is UNKNOWN else spell_number(data) if as_number(data) == data else str(data)
+    if data is UNKNOWN:
+        return "?"
+    return spell_number(data) if as_number(data) == data else str(data)

@@ -91,6 +91,8 @@ NEAR_MISSES = [
     "pipe_parallel_size: 5\nnum_layers: 24",
     megatron(pipeline_model_parallel_size=5, pipeline_model_parallel_layout="Et*4|(t*5|)*3t*5L"),
     megatron(pipeline_model_parallel_size=2, pipeline_model_parallel_layout="((t*9999)*9999)*9999"),
+    megatron(pipeline_model_parallel_layout="Et*|t*12L"),
+    megatron(pipeline_model_parallel_layout="[[embedding, decoder], '${oc.env:STAGE}', [loss]]"),
     megatron(pipeline_model_parallel_size=5, decoder_first_pipeline_num_layers=4),
     megatron(pipeline_model_parallel_size=4, num_virtual_stages_per_pipeline_rank=2, decoder_last_pipeline_num_layers=6),
     megatron(pipeline_model_parallel_size=2, num_layers_per_virtual_pipeline_stage=12, no_overlap_p2p_communication="true"),

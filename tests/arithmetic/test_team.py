@@ -88,3 +88,14 @@ def test_shipped_dialects_speak_of_known_things(name):
     for check in described.fields.get("checks", ()):
         prose = check["message"] + check.get("help", "")
         assert all(map(compile_expression, [check["when"], check["at"], *placeholders(prose)]))
+
+
+@pytest.mark.parametrize("check", ["ours == theirs", "rising(ours)"])
+def test_a_block_that_cannot_be_compared_is_unknown(check, lint):
+    config = "lr: 2\nours: {size: 1}\ntheirs: {size: '???'}"
+    assert lint(project(f'[[invariants]]\ncheck = "{check}"', config)) == []
+
+
+def test_an_expression_draws_no_warning_from_python(lint, recwarn):
+    assert len(lint(project('[[invariants]]\ncheck = "lr == (1if lr else 3)"', "lr: 2"))) == 1
+    assert not recwarn
