@@ -12,6 +12,7 @@ from cfglint.project.project import Project
 from cfglint.quantities.quantity import Quantity, product
 from cfglint.syntax.nodes import Source, Span
 
+_HEADER = r"(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))*"
 _COMMAND = r"(?:[^\r\n\\]|\\\r?\n?)+"
 _FLAG = r"""(?<!\S)--?([A-Za-z][\w-]*)(?:[= ]+["']?(?:gpu:(?:[A-Za-z]\w*:)?)?([^\s"'\\]+))?"""
 _VARIABLE_START = r"^\$\{?\w+\}?/(?=.*/)"  # `$ROOT/conf/a.yaml`; `$DIR/a.yaml` could be any
@@ -29,20 +30,19 @@ class Launches:
         return found[0] if len(counts) == 1 else None
 
     def _in_header(self, config: Source) -> Iterator[Quantity | None]:
-        header = re.match(r"(?:[ \t]*(?:#.*)?\n)*", config.text)
+        header = re.match(_HEADER, config.text)
         stem = os.path.splitext(os.path.basename(config.path))[0]
         for command in _commands(Span(config, 0, header.end() if header else 0)):
-            if _names(command, stem, r"(?:\.\w+)?"):
+            if any(re.fullmatch(rf"{re.escape(stem)}(?:\.\w+)?", name) for name in _paths(command)):
                 yield _count(command, {})
 
     def _in_scripts(self, path: str) -> Iterator[Quantity | None]:
         name = os.path.basename(path)
-        for script in (script for script in self._scripts if name in script.text):
-            whole = Span(script, 0, len(script.text))
-            for command in _commands(whole):
-                written = not command.written.lstrip().startswith("#") and _names(command, name)
-                if written and self._leads_to(path, written, script.path):
-                    yield _count(command, _scheduled(whole))
+        for script in self._scripts:
+            if name in script.source.text:
+                for written, devices in script.launches.get(name, ()):
+                    if self._leads_to(path, written, script.source.path):
+                        yield devices
 
     def _leads_to(self, path: str, written: str, script: str) -> bool:
         written = re.sub(_VARIABLE_START, "", written)
@@ -50,12 +50,28 @@ class Launches:
         return any(os.path.normpath(os.path.join(folder, written)) == path for folder in folders)
 
     @cached_property
-    def _scripts(self) -> list[Source]:
+    def _scripts(self) -> list[_Script]:
         suffixes = tuple(data.load("launchers")["scripts"])
         paths = (path for path in self.project.files if path.endswith(suffixes))
-        return [
-            Source(path, self.project.read(path).decode("utf-8-sig", "replace")) for path in paths
-        ]
+        return [_Script(path, self.project.read(path)) for path in paths]
+
+
+class _Script:
+    def __init__(self, path: str, content: bytes) -> None:
+        self.source = Source(path, content.decode("utf-8-sig", "replace"))
+
+    @cached_property
+    def launches(self) -> dict[str, list[tuple[str, Quantity | None]]]:
+        """By a file's name, each path to it in a launch line, with that line's device count."""
+        whole = Span(self.source, 0, len(self.source.text))
+        scheduled = _scheduled(whole)
+        found: dict[str, list[tuple[str, Quantity | None]]] = {}
+        for command in _commands(whole):
+            if not command.written.lstrip().startswith("#"):
+                devices = _count(command, scheduled)
+                for name, written in _paths(command).items():
+                    found.setdefault(name, []).append((written, devices))
+        return found
 
 
 def _commands(text: Span) -> Iterator[Span]:
@@ -65,19 +81,16 @@ def _commands(text: Span) -> Iterator[Span]:
             yield text.part(*line.span())
 
 
-def _names(command: Span, name: str, suffix: str = "") -> str | None:
-    """The argument that is a path to `name`."""
+def _paths(command: Span) -> dict[str, str]:
+    """The arguments by their last part, as if each were a path. Of namesakes, the first."""
     arguments = re.split(r"""[\s="']+""", command.written)
-    return next(
-        (a for a in arguments if re.fullmatch(rf"(?:.*/)?{re.escape(name)}{suffix}", a)), None
-    )
+    return {argument.rpartition("/")[2]: argument for argument in reversed(arguments)}
 
 
 def _flags(text: Span) -> dict[str, Span]:
     """The value of each flag that sizes a launch, by its kind."""
-    kinds = {
-        flag: kind for kind, flags in data.load("launchers")["flags"].items() for flag in flags
-    }
+    by_kind = data.load("launchers")["flags"]
+    kinds = {flag: kind for kind, flags in by_kind.items() for flag in flags}
     found: dict[str, Span] = {}
     for flag in re.finditer(_FLAG, text.written):
         if (kind := kinds.get(flag[1].replace("-", "_"))) and flag[2]:
@@ -102,9 +115,9 @@ def _count(command: Span, scheduled: dict[str, Span]) -> Quantity | None:
     if nodes is None or nodes.written.strip("${}") in data.load("launchers")["node_variables"]:
         nodes = scheduled.get("nodes", nodes)
     per_node = flags.get("per_node") or scheduled.get("per_node")
-    return product(
-        _literal(nodes) if nodes else Quantity(1), _literal(per_node) if per_node else None
-    )
+    if per_node is None:
+        return None
+    return product(_literal(nodes) if nodes else Quantity(1), _literal(per_node))
 
 
 def _literal(value: Span) -> Quantity | None:

@@ -63,3 +63,15 @@ def test_a_path_may_start_with_a_variable_if_a_folder_follows(found):
     line = "torchrun --nproc_per_node 8 train.py "
     assert found(config | {"conf/run.sh": line + "${ROOT}/conf/a.yaml"}) == [("global-batch", 1)]
     assert found(config | {"conf/run.sh": line + "$MODEL/a.yaml"}) == []
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_header_goes_on_after_a_blank_line(end, found):
+    config = f"# Big.\n\n# torchrun --nproc_per_node 2 train.py big.yaml\n{CONFIG}"
+    assert found({"big.yaml": config.replace("\n", end).encode()}) == [("device-count", 4)]
+
+
+def test_each_line_of_a_script_counts_for_its_own_config(lint):
+    lines = [f"torchrun --nproc_per_node {n} train.py c{n}.yaml" for n in range(4, 9)]
+    files = {f"c{n}.yaml": CONFIG for n in range(4, 9)} | {"run.sh": "\n".join(lines)}
+    assert [finding["related"][0]["line"] for finding in lint(files)] == [2, 3, 4]
