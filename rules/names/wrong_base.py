@@ -28,15 +28,16 @@ def presets_merge_their_namesake(siblings: Siblings) -> Iterator[Finding]:
     by_name = {words(config.name): config for config in presets}
     for config in presets:
         node, name = config.root.node, words(config.name)
-        merged = node.bases if isinstance(node, Mapping) else ()
-        base = by_node.get(id(merged[0])) if len(merged) == 1 else None
-        if base is None or not isinstance(node, Mapping):
+        if not isinstance(node, Mapping) or len(node.bases) != 1:
+            continue
+        base = by_node.get(id(node.bases[0]))
+        merge = next((key for key, _ in node.pairs if key.text == "<<"), None)
+        if base is None or merge is None:  # a base file may hold the `<<`, and is judged itself
             continue
         length = len(words(base.name))
         namesake = by_name.get(name[:length])
         twin = by_name.get(words(base.name) + name[length:])
         if namesake and twin and _is_accidental_copy(config, base, namesake, twin):
-            merge = next(key for key, _ in node.pairs if key.text == "<<")
             yield Finding(
                 merge,
                 f"{config.name} merges {base.name}, and so equals {twin.name}",

@@ -157,3 +157,16 @@ def test_a_size_in_a_name_may_be_that_of_the_data(found, name, model, is_reporte
 def test_a_leading_zero_is_a_fraction_after_a_version_too(size, findings, found):
     config = f"model_name_or_path: example/Heron2.5-{size}\nlearning_rate: 0.1"
     assert found({"heron25_05b_full.yaml": config}) == findings
+
+
+def test_a_wrong_merge_is_reported_in_the_base_file_that_holds_it(lint):
+    base = """
+    len_128: &len_128 {batch_size: 32, lr: 0.006, length: 128}
+    len_512: &len_512 {batch_size: 8, lr: 0.003, length: 512}
+    len_128_small: {<<: *len_128, workers: 2}
+    len_512_small: {<<: *len_128, workers: 2}
+    """
+    findings = lint({"base.yaml": base, "a.yaml": "_base_: base.yaml\nlen_512_small: {workers: 2}"})
+    assert [(finding["rule"], finding["path"]) for finding in findings] == [
+        ("wrong-base", "base.yaml")
+    ]
