@@ -11,10 +11,10 @@ from typing import NamedTuple
 from cfglint.compose.composed import Names
 from cfglint.compose.interpolation import split_path
 from cfglint.compose.merging import Merger, mounted, with_entries
+from cfglint.compose.reference_findings import keys_of
 from cfglint.compose.values import Tree, Value
 from cfglint.findings.finding import Finding, Severity
 from cfglint.project.settings import Settings, UsageError
-from cfglint.spelling import Names as Speller
 from cfglint.syntax.nodes import Mapping, Node, Opaque, Scalar, Sequence, Source, Span
 from cfglint.syntax.scalars import UNKNOWN_LOADER
 
@@ -147,7 +147,7 @@ def _objection(top: Value, names: Names, override: Override, strict: bool) -> Fi
         return None
     depth = next(index for index in range(len(names)) if top.at(names[: index + 1]) is None)
     holder = top.at(names[:depth]) or top
-    speller = Speller(child.name for child in holder.children)
+    speller = keys_of(holder)
     meant = speller.closest(names[depth]) if strict else next(iter(speller.typos(names[depth])), "")
     if not (meant or (strict and holder.known)):
         return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from cfglint.compose.interpolation import GrammarError, Interpolation
 from cfglint.compose.values import Broken, Value
@@ -17,6 +18,12 @@ _VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*|\d+|[@#*?!].*|.*[%/^,].*")
 def is_variable(key: str) -> bool:
     """Whether `${key}` is spelt as a shell would have it."""
     return bool(_VARIABLE.fullmatch(key))
+
+
+@lru_cache(maxsize=64)
+def keys_of(block: Value) -> Speller:
+    """Kept, since a block may be asked about as many stray names as it has keys."""
+    return Speller(child.name for child in block.children)
 
 
 def dangling_finding(
@@ -52,8 +59,7 @@ def nearest_path(value: Value, broken: Broken) -> Value | None:
     written = tuple(broken.key.lstrip(".").split("."))
     guesses = [block.at(written) for block in blocks]
     if reached:
-        names = [child.name for child in reached.children]
-        guesses.append(reached.at((Speller(names).closest(missing[0]) or "", *missing[1:])))
+        guesses.append(reached.at((keys_of(reached).closest(missing[0]) or "", *missing[1:])))
     guesses += [block.at(missing[1:]) for block in blocks if len(missing) > 2]
     for guess in guesses:
         if guess and guess is not value and guess not in blocks:

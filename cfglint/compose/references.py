@@ -13,6 +13,7 @@ from cfglint.compose.reference_findings import (
     cycle_finding,
     dangling_finding,
     is_variable,
+    keys_of,
     malformed_finding,
     nearest_path,
     span_of,
@@ -20,7 +21,6 @@ from cfglint.compose.reference_findings import (
 from cfglint.compose.values import Broken, Value
 from cfglint.dialects import data
 from cfglint.findings.finding import Finding, Fix, Severity
-from cfglint.spelling import Names as Speller
 from cfglint.spelling import words
 from cfglint.syntax.builder import unknown_bases
 from cfglint.syntax.nodes import Mapping, Node, Scalar
@@ -77,8 +77,8 @@ def first_absent(broken: Broken) -> Names:
 
 
 def typo_of(broken: Broken) -> str | None:
-    names = [child.name for child in broken.reached.children] if broken.reached else []
-    return next(iter(Speller(names).typos(broken.missing[0])), None)
+    typos = keys_of(broken.reached).typos(broken.missing[0]) if broken.reached else []
+    return typos[0] if typos else None
 
 
 class _Checker:

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from cfglint import Config, Finding, Fix, Severity, rule
 from cfglint.spelling import Names
-from cfglint.syntax.nodes import Scalar, Span
+from cfglint.syntax.nodes import Scalar
 
 from ._benchmark import command_of, is_whole, metrics_of, parameters_of
 
@@ -42,22 +42,23 @@ def undefined_placeholder(config: Config) -> Iterator[Finding]:
     if command is None or not is_whole(config):
         return
     parameters = parameters_of(config)
-    yield from _undefined(command, parameters, "parameter")
+    yield from _undefined(command, set(parameters), Names(parameters), "parameter")
+    operands = parameters + metrics_of(config)
+    known, names = set(operands), Names(operands)
     for formula in config.root.select("derived.*.expr"):
         if isinstance(formula.node, Scalar):
-            known = parameters + metrics_of(config)
-            yield from _undefined(formula.node, known, "metric or parameter")
+            yield from _undefined(formula.node, known, names, "metric or parameter")
 
 
-def _undefined(template: Scalar, known: list[str], kind: str) -> Iterator[Finding]:
-    seen, names = {"{{", "}}"}, Names(known)
+def _undefined(template: Scalar, known: set[str], names: Names, kind: str) -> Iterator[Finding]:
+    seen = {"{{", "}}"}
     for match in re.finditer(_BRACES, template.text):
         written, dollar, field = match[0], match[1], match[2]
         name = re.split(r"[!:.\[]", field or "")[0]
         if written in seen or name in known:
             continue
         seen.add(written)
-        where: Span = template.find(written)
+        where = template.find(written)
         if not re.fullmatch(r"[\w-]+", name):
             yield Finding(where, "the runner takes these braces for a placeholder", help=_DOUBLE)
             return

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from cfglint import File, Finding, Severity, rule
-from cfglint.spelling import did_you_mean, listed
+from cfglint.spelling import Names, listed
 from cfglint.syntax.nodes import Scalar
 
 from ._benchmark import command_of, is_whole, metrics_of, parameters_of
@@ -33,18 +33,19 @@ def unknown_output(file: File) -> Iterator[Finding]:
           output:
             - [samples/sec, throughput]
     """
-    unmet: dict[Scalar, list[str]] = {}
+    unmet: dict[Scalar, tuple[Names, str]] = {}  # each with the known names, and a general help
     met: set[Scalar] = set()
     for config in filter(command_of, file.configs):
         known = dict.fromkeys(metrics_of(config) + parameters_of(config))
-        names, is_open = list(known), not is_whole(config)
+        choices = f"use {listed(known, 'or')}" if known else "define it under `data`"
+        names, is_open = Names(known), not is_whole(config)
         for value in config.root.select("output.*.1"):
             if isinstance(value.node, Scalar) and (is_open or value.node.text in known):
                 met.add(value.node)
             elif isinstance(value.node, Scalar):
-                unmet.setdefault(value.node, names)
-    for name, names in unmet.items():
+                unmet.setdefault(value.node, (names, choices))
+    for name, (names, choices) in unmet.items():
         if name not in met:
-            choices = f"use {listed(names, 'or')}" if names else "define it under `data`"
+            meant = names.closest(name.text, 0.6)
             message = f"`{name.text}` is neither a metric nor a parameter"
-            yield Finding(name, message, help=did_you_mean(name.text, names) or choices)
+            yield Finding(name, message, help=f"did you mean `{meant}`?" if meant else choices)

@@ -96,3 +96,11 @@ def test_a_shared_output_may_name_what_only_one_benchmark_has(found):
 
 def test_other_files_with_commands_are_left_alone(found):
     assert found("train:\n  lr: 0.1\n  cmd: python train.py --a {x} --a 2\n") == []
+
+
+def test_each_of_many_misspelt_names_gets_its_own_suggestion(lint):
+    formulas = ", ".join(f"speed_{n}: {{expr: '{{sped_{n}}}'}}" for n in range(300))
+    outputs = ", ".join(f"[label, sepeed_{n}]" for n in range(300))
+    findings = lint(benchmark(more=f"derived: {{{formulas}}}\n  output: [{outputs}]"))
+    meant = [f"{{speed_{n}}}" for n in range(300)] + [f"speed_{n}" for n in range(300)]
+    assert [finding["help"] for finding in findings] == [f"did you mean `{it}`?" for it in meant]

@@ -113,3 +113,10 @@ def test_a_template_for_the_program_needs_no_dollar_where_nothing_has_one(found)
 
 def test_another_tool_s_sigil_needs_no_dollar(found):
     assert found("lr: 0.1\nmodel: {name: vit}\na: '@{model.name}'\nb: ${model.name}") == []
+
+
+def test_each_of_many_misspelt_references_is_reported(found):
+    lines = [f"width_{n}: 1\nuse_{n}: ${{widht_{n}}}" for n in range(300)]
+    assert found(HEAD + "\n".join(lines)) == [
+        ("broken-interpolation", 6 + 2 * n) for n in range(300)
+    ]

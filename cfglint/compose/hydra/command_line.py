@@ -11,9 +11,9 @@ from cfglint.compose.hydra.folder import Folder
 from cfglint.compose.hydra.launch import Request, is_builtin
 from cfglint.compose.hydra.listing import Choice, Entry, Place
 from cfglint.compose.overrides import Override
+from cfglint.compose.reference_findings import keys_of
 from cfglint.compose.values import Value
 from cfglint.findings.finding import Finding
-from cfglint.spelling import Names as Speller
 from cfglint.syntax.nodes import Mapping, Scalar, Sequence
 
 _PLAIN_KEY = re.compile(r"[^\W\d][\w.-]*")
@@ -60,10 +60,11 @@ def swept_keys(
         holder = root.at(names[:depth])
         if depth is not None and holder and holder.known and not may_exist(names):
             strays.setdefault(names[: depth + 1], []).append(parameter)
+    by_name = {value.name: value for value in reversed([*root.walk()])} if strays else {}
     for absent, (first, *others) in strays.items():
         holder = root.at(absent[:-1]) or root
-        meant = holder.child(Speller(c.name for c in holder.children).closest(absent[-1]) or "")
-        meant = meant or next((value for value in root.walk() if value.name == absent[-1]), None)
+        meant = holder.child(keys_of(holder).closest(absent[-1]) or "")
+        meant = meant or by_name.get(absent[-1])
         finding = Finding(
             first.key or first,
             f"the config has no `{'.'.join(absent)}` for the sweep to override",
