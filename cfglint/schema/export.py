@@ -13,7 +13,6 @@ _KINDS = {
     "user": "your schema",
     "code": "the project's Python",
     "defaults": "the project's defaults file",
-    "library": "an installed library",
     "shipped": "a schema shipped with cfglint",
 }
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from cfglint.compose.composed import Composed
@@ -18,7 +19,7 @@ from cfglint.project.python_text import PythonText
 from cfglint.project.settings import Settings
 from cfglint.python.parts import Json
 from cfglint.schema.schema import Schema, SchemaError
-from cfglint.syntax.nodes import Mapping, Sequence
+from cfglint.syntax.nodes import Mapping, Node, Scalar, Sequence
 
 if TYPE_CHECKING:
     from cfglint.python.annotations import Schemas
@@ -62,17 +63,27 @@ def references_in(config: Composed, project: Project, settings: Settings) -> lis
 
 def _holders(root: Value) -> list[Value]:
     """The mappings that have such a key. Most configs have none, so values are made only then."""
-    names = data.load("python")["references"].keys()
-    nodes: list[Mapping | Sequence] = [root.node] if isinstance(root.node, Mapping) else []
-    seen: set[int] = set()
+    if not isinstance(root.node, Mapping) or not _has_reference(root.node):
+        return []
+    names = data.load("python")["references"]
+    blocks = (value for value in root.walk() if isinstance(value.node, Mapping))
+    return [block for block in blocks if any(map(block.child, names))]
+
+
+@lru_cache(maxsize=1)  # the schemas ask, and then `broken-target`
+def _has_reference(root: Mapping) -> bool:
+    names = data.load("python")["references"]
+    nodes: list[Node] = [root]
     for node in nodes:
-        if isinstance(node, Mapping) and not names.isdisjoint(node.entries):
-            blocks = (value for value in root.walk() if isinstance(value.node, Mapping))
-            return [block for block in blocks if any(map(block.child, names))]
-        below = [it for _, it in node.entries.values()] if isinstance(node, Mapping) else node.items
-        nodes += [it for it in below if isinstance(it, Mapping | Sequence) and id(it) not in seen]
-        seen.update(map(id, below))
-    return []
+        if isinstance(node, Mapping):
+            for name, (_, child) in node.entries.items():
+                if name in names:
+                    return True
+                if type(child) is not Scalar:
+                    nodes.append(child)
+        elif isinstance(node, Sequence):
+            nodes += node.items
+    return False
 
 
 def signature_schemas(

@@ -37,7 +37,7 @@ class SchemaError(Exception):
 
 
 class Schema:
-    """`kind` is `user`, `code`, `defaults`, `library` or `shipped`; messages name its `origin`."""
+    """`kind` is `user`, `code`, `defaults` or `shipped`; messages name its `origin`."""
 
     def __init__(
         self,
