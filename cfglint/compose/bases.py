@@ -126,8 +126,8 @@ class Bases:
             return
         for key, manner in self.keys.items():
             node = document.get(key)
-            many = isinstance(node, Sequence) and not manner.get("single")
-            for item in node.items if many and isinstance(node, Sequence) else [node]:
+            is_single = manner.get("single")
+            for item in node.items if isinstance(node, Sequence) and not is_single else [node]:
                 if isinstance(item, Scalar) and 0 < len(item.text) < 1000:
                     path = next(filter(self.project.has_file, self._places(key, item)), None)
                     if path or _names_a_file(item.text) or (key[0] == "_" and "/" in item.text):
@@ -154,7 +154,7 @@ class Bases:
             or _is_in_empty_folder(path)
         ):
             return None
-        meant = self._meant(path)
+        meant = self.project.shared(_Lookalikes).meant(path)
         spelt = meant and os.path.relpath(meant, folder).replace(os.sep, "/")
         return Finding(
             link.written,
@@ -163,14 +163,26 @@ class Bases:
             help=spelt and f"did you mean `{spelt}`?",
         )
 
-    def _meant(self, path: str) -> str | None:
+
+class _Lookalikes:
+    """The project's YAML files, by what a wrong path may have in common with one."""
+
+    def __init__(self, project: Project) -> None:
+        self._by_name: dict[str, list[str]] = {}
+        by_folder: dict[str, list[str]] = {}
+        for file in project.yaml_files:
+            folder, name = os.path.split(file)
+            self._by_name.setdefault(name, []).append(file)
+            by_folder.setdefault(folder, []).append(name)
+        self._by_folder = {folder: Speller(names) for folder, names in by_folder.items()}
+
+    def meant(self, path: str) -> str | None:
+        """The nearest file of that name, or else one in that folder with a similar name."""
         folder, name = os.path.split(path)
-        files = self.project.yaml_files
-        namesakes = [file for file in files if file.endswith(os.sep + name)]
-        if namesakes:
+        if namesakes := self._by_name.get(name):
             return max(namesakes, key=lambda file: len(os.path.commonpath([file, path])))
-        beside = [os.path.basename(file) for file in files if os.path.dirname(file) == folder]
-        closest = Speller(beside).closest(name, 0.8)
+        beside = self._by_folder.get(folder)
+        closest = beside.closest(name, 0.8) if beside else None
         return closest and os.path.join(folder, closest)
 
 
@@ -194,4 +206,7 @@ def _names_a_file(text: str) -> bool:
 def _is_in_empty_folder(path: str) -> bool:
     """As a submodule is until it is checked out."""
     nearest = next(filter(os.path.isdir, ancestors(path)))
-    return os.access(nearest, os.R_OK) and not os.listdir(nearest)
+    if not os.access(nearest, os.R_OK):
+        return False
+    with os.scandir(nearest) as entries:
+        return next(entries, None) is None

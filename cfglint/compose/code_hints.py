@@ -20,6 +20,7 @@ _TEST = re.compile(r"(?:^|/)tests?/|(?:^|/)test_[^/]*$|_test\.py$")
 class CodeHints:
     def __init__(self, project: Project) -> None:
         self.project = project
+        self._mentioned: dict[tuple[bytes, ...], bool] = {}
         self._set: dict[tuple[Names, bool], bool] = {}
 
     @cached_property
@@ -33,17 +34,19 @@ class CodeHints:
         return [self.project.read(path) for path in self.project.files if path.endswith(_LAUNCHERS)]
 
     def mentions(self, *texts: bytes) -> bool:
-        return any(text in source for source in self._python for text in texts)
+        if texts not in self._mentioned:
+            self._mentioned[texts] = any(text in code for code in self._python for text in texts)
+        return self._mentioned[texts]
 
-    @cached_property
+    @property
     def extends_search_path(self) -> bool:
         return self.mentions(b"SearchPathPlugin", b"hydra.searchpath")
 
-    @cached_property
+    @property
     def names_hydra_version(self) -> bool:
         return self.mentions(b"version_base")
 
-    @cached_property
+    @property
     def runs_hydra(self) -> bool:
         return self.mentions(b"hydra.main", b"from hydra import")
 
@@ -86,7 +89,7 @@ class CodeHints:
             for stored_group, stored_name in self._stored
         ) or any(stored_name == f"{group}/{name}" for _, stored_name in self._stored)
 
-    @cached_property
+    @property
     def _uses_classes(self) -> bool:
         return self.mentions(b"OmegaConf.structured")
 
@@ -114,9 +117,8 @@ class CodeHints:
         if classes:
             patterns.append(rb"\n[ \t]+%s *: *[\w\"'][^\n]*(?<![,:])\r?\n" % name)
         in_python, in_launcher = re.compile(b"|".join(patterns)), re.compile(added)
-        return any(_near(in_python, names[-1], text) for text in self._python) or any(
-            map(in_launcher.search, self._launchers)
-        )
+        is_in_python = any(_near(in_python, names[-1], text) for text in self._python)
+        return is_in_python or any(map(in_launcher.search, self._launchers))
 
 
 def _near(pattern: re.Pattern[bytes], name: bytes, text: bytes) -> bool:

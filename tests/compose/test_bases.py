@@ -103,3 +103,10 @@ def test_a_cycle_is_one_finding(lint):
 def test_long_and_doubling_chains_end(lint):
     files = {f"{n}.yaml": f"_base_: [{n + 1}.yaml, {n + 1}.yaml]\nlr: 1" for n in range(400)}
     assert lint(files | {"400.yaml": "lr: 1"}, "0.yaml") == []
+
+
+def test_each_of_many_missing_bases_gets_its_own_suggestion(lint):
+    files = {f"run_{n:03}.yaml": f"_BASE_: comon_{n:03}.yaml" for n in range(250)}
+    files |= {f"common_{n:03}.yaml": "lr: 0.1" for n in range(250)}
+    helps = [finding["help"] for finding in lint(files)]
+    assert helps == [f"did you mean `common_{n:03}.yaml`?" for n in range(250)]
