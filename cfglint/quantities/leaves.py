@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from cfglint.compose.composed import Names
 from cfglint.compose.values import Value
 from cfglint.dialects.data import word_list
-from cfglint.dialects.dialect import Dialect
 from cfglint.spelling import words
 from cfglint.syntax.nodes import Mapping, Opaque, Scalar
 
@@ -21,11 +20,11 @@ class Leaves(NamedTuple):
     performance: set[Hashable]  # how fast, and on which machines
 
 
-def sort_leaves(root: Value, dialect: Dialect, left_out: set[Value | None]) -> Leaves:
+def sort_leaves(root: Value, left_out: set[Value | None]) -> Leaves:
     found = Leaves(set(), set())
     by_kind = found._asdict()
     for path, leaf in _leaves(root, ()):
-        kind = _kind_of(path, dialect)
+        kind = _kind_of(path)
         if kind in by_kind and leaf not in left_out:
             by_kind[kind].add((path, _fingerprint(leaf)))
     return found
@@ -54,18 +53,13 @@ def _fingerprint(leaf: Value) -> Hashable:
 
 
 @lru_cache(maxsize=65536)
-def _kind_of(path: Names, dialect: Dialect) -> str:
+def _kind_of(path: Names) -> str:
     last = words(path[-1])
     every = {word for name in path for word in words(name)}
     is_run_name = last == ("name",) and (len(path) == 1 or "run" in every)
-    ends_cosmetic = _vocabulary("cosmetic_endings", dialect).intersection(last[-1:])
-    if is_run_name or ends_cosmetic or every & _vocabulary("cosmetic", dialect):
+    ends_cosmetic = word_list("cosmetic_endings").intersection(last[-1:])
+    if is_run_name or ends_cosmetic or every & word_list("cosmetic"):
         return "cosmetic"
-    if _vocabulary("schedule", dialect).intersection(last) or {"min", "lr"} <= set(last):
+    if word_list("schedule").intersection(last) or {"min", "lr"} <= set(last):
         return "schedule"
-    return "performance" if every & _vocabulary("performance", dialect) else "identity"
-
-
-@cache
-def _vocabulary(name: str, dialect: Dialect) -> frozenset[str]:
-    return word_list(name).union(dialect.fields.get("words", {}).get(name, ()))
+    return "performance" if every & word_list("performance") else "identity"

@@ -89,11 +89,10 @@ class Member:
     @cached_property
     def _leaves(self) -> Leaves:
         roles = (*_SCALE_ROLES, *MODEL_PARALLEL, "reference_batch")
-        dialect = self.figures.dialect
-        leaves = sort_leaves(self.root, dialect, {self.rate_key, *map(self.figures.value, roles)})
+        leaves = sort_leaves(self.root, {self.rate_key, *map(self.figures.value, roles)})
         for alias in self._aliases:
-            kind = leaves.performance if _machine(alias, dialect) else leaves.identity
-            kind.add(alias.written)
+            is_machine = _machine(alias, self.figures.dialect)
+            (leaves.performance if is_machine else leaves.identity).add(alias.written)
         return leaves
 
     @cached_property
