@@ -21,8 +21,8 @@ from cfglint.syntax.scalars import UNKNOWN_LOADER
 
 if TYPE_CHECKING:
     from cfglint.checking.file import File
-    from cfglint.quantities.families import Member
     from cfglint.quantities.laws import Scaling
+    from cfglint.quantities.members import Member
 
 _EMPTY = Tree(Mapping(Source("", ""), 0, 0), UNKNOWN_LOADER).root
 
@@ -85,7 +85,7 @@ class Config(Figures):
     @cached_property
     def member(self) -> Member:
         """What decides its family and its vote when rates and batches are compared."""
-        from cfglint.quantities.families import Member
+        from cfglint.quantities.members import Member
 
         return Member(self.name, self.root, self.loosely)
 

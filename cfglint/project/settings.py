@@ -33,7 +33,7 @@ COMMAND_LINE = "the command line"
 
 _SEVERITY = one_of(SEVERITIES)
 _LAW = one_of({law: law for law in ("constant", "linear", "sqrt", "per-worker")})
-_MODEL = record(dict.fromkeys(("layers", "decoder_layers", "width", "heads", "patch"), count))
+_MODEL = record(dict.fromkeys(("layers", "decoder_layers", "patch"), count))
 FIELDS: dict[str, Reader] = {
     "version": one_of({VERSION: VERSION}),
     "select": list_of(TEXT),

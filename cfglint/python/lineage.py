@@ -10,6 +10,7 @@ from cfglint.python.ast_queries import dotted, last_name, parse, scalar
 from cfglint.python.finder import Data, Foreign, Symbol
 from cfglint.python.modules import Modules
 
+_MOST_NAMES_FOLLOWED = 16  # in all, since a list may name itself
 _MOST_CLASSES = 100
 _MODELS = ("BaseModel", "BaseSettings")
 _ENUMS = ("Enum", "StrEnum", "IntEnum")
@@ -39,16 +40,19 @@ def expression(source: str) -> ast.expr | None:
 
 
 def listed_classes(
-    node: ast.expr | None, path: str, modules: Modules, hops: int = 4
+    node: ast.expr | None, path: str, modules: Modules, followed: list[str] | None = None
 ) -> list[Symbol | Foreign]:
     """The classes that a name, a list of them or a name for such a list stands for."""
+    followed = [] if followed is None else followed
     if isinstance(node, ast.List | ast.Tuple):
-        return [it for item in node.elts for it in listed_classes(item, path, modules, hops)]
+        return [it for item in node.elts for it in listed_classes(item, path, modules, followed)]
     if isinstance(node, ast.Starred | ast.Subscript):
-        return listed_classes(node.value, path, modules, hops)
+        return listed_classes(node.value, path, modules, followed)
     found = modules.named(dotted(node), path) if dotted(node) else Foreign("")
-    if isinstance(found, Symbol) and found.kind == "value" and hops:
-        return listed_classes(expression(found.data["value"]), found.path, modules, hops - 1)
+    may_follow = len(followed) < _MOST_NAMES_FOLLOWED
+    if isinstance(found, Symbol) and found.kind == "value" and may_follow:
+        followed.append(found.name)
+        return listed_classes(expression(found.data["value"]), found.path, modules, followed)
     return [found if isinstance(found, Symbol) and found.kind == "class" else Foreign(found.name)]
 
 
