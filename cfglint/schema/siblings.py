@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cfglint.compose.values import Value
 from cfglint.schema.common import is_selector
 from cfglint.spelling import Names, normal, words
-from cfglint.syntax.nodes import Mapping, Node, Scalar
+from cfglint.syntax.nodes import Mapping, Node, Scalar, written_together
 from cfglint.syntax.scalars import UNKNOWN_LOADER, read
 
 IsKnown = Callable[[int, Scalar], bool]  # whether a sibling's schema declares a key
@@ -97,7 +97,10 @@ def _lone_in(uses: Uses, is_known: IsKnown) -> Iterator[LoneSpelling]:
             continue
         for key, (index, block) in places.items():
             for meant in () if is_known(index, key) else names.typos(name):
-                is_usual = len(uses[meant]) >= needed and meant not in block.entries
+                is_beside = meant in block.entries and written_together(
+                    key, block.entries[meant][0]
+                )
+                is_usual = len(uses[meant]) >= needed and not is_beside
                 if is_usual and not _is_another_setting(name, meant, block, uses):
                     yield LoneSpelling(index, key, meant, next(iter(uses[meant])), len(uses[meant]))
                     break

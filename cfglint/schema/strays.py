@@ -13,7 +13,7 @@ from cfglint.schema.common import is_loader_key
 from cfglint.schema.loaders import Loaders
 from cfglint.schema.pins import Pins
 from cfglint.schema.validate import Violation, declared_name
-from cfglint.syntax.nodes import Source
+from cfglint.syntax.nodes import Source, written_together
 
 _OF_THE_LOADER = ("_", "$", "x-", "+", "~")  # `_target_`, `$schema`, anchor holders, overrides
 _ANCHOR_AFTER_KEY = r"\s*:\s*&"
@@ -85,8 +85,9 @@ class Stray:
         return None if meant is None or self.is_beside(meant) else meant
 
     def is_beside(self, name: str) -> bool:
-        parent = self.value.parent
-        return parent is not None and parent.child(name) is not None
+        """A key that is only inherited does not count: a slip may be meant to override it."""
+        key, other = self.value.key, self.value.parent and self.value.parent.child(name)
+        return bool(key and other and other.key and written_together(key, other.key))
 
     @property
     def severity(self) -> Severity | None:

@@ -168,5 +168,11 @@ class Mapping(Node):
         return key.text, value if key.end <= value.start <= offset else key
 
 
+def written_together(key: Scalar, other: Scalar) -> bool:
+    """Whether two keys stand in one block as written, rather than meeting through a merge."""
+    blocks = ([node for _, node in it.source.nodes_at(it.start)][-2:-1] for it in (key, other))
+    return next(blocks) == next(blocks)
+
+
 def _start(node: Node) -> int:
     return node.start
