@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 
-from cfglint.quantities.members import Member as Member
+from cfglint.quantities.members import Member
 
 Key = Callable[[Member], Hashable]
 
