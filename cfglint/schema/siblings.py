@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from cfglint.spelling import Names, normal, words
 from cfglint.syntax.nodes import Mapping, Node, Scalar, written_together
 from cfglint.syntax.scalars import UNKNOWN_LOADER, read
 
-IsKnown = Callable[[int, Scalar], bool]  # whether a sibling's schema declares a key
 Uses = dict[str, dict[Scalar, tuple[int, Mapping]]]  # each name's places, by sibling and block
 
 _FEWEST_FLAGS = 4
@@ -34,10 +33,10 @@ class LoneText(NamedTuple):
     flags: list[Scalar]
 
 
-def lone_spellings(roots: list[Value], is_known: IsKnown) -> Iterator[LoneSpelling]:
+def lone_spellings(roots: list[Value]) -> Iterator[LoneSpelling]:
     """Each key that is seldom written, in the place of one that others spell almost alike."""
     for uses in _aligned(tuple(root.node for root in roots)):
-        yield from _lone_in(uses, is_known)
+        yield from _lone_in(uses)
 
 
 def lone_texts(roots: list[Value]) -> Iterator[LoneText]:
@@ -88,15 +87,16 @@ def _blocks(nodes: list[tuple[int, Node]]) -> list[tuple[int, Mapping]]:
     return [(index, node) for node, index in reversed(first.items())]
 
 
-def _lone_in(uses: Uses, is_known: IsKnown) -> Iterator[LoneSpelling]:
+def _lone_in(uses: Uses) -> Iterator[LoneSpelling]:
     names = Names(uses)
     most = max(map(len, uses.values()), default=0)
     for name, places in uses.items():
         needed = 1 if len(places) == 1 else _OUTNUMBERED * len(places)  # a slip gets copied too
         if needed > most:
             continue
+        typos = names.typos(name)
         for key, (index, block) in places.items():
-            for meant in () if is_known(index, key) else names.typos(name):
+            for meant in typos:
                 is_beside = meant in block.entries and written_together(
                     key, block.entries[meant][0]
                 )

@@ -46,8 +46,7 @@ def in_the_whole_file(file: File) -> Iterator[Finding]:
 def among_siblings(siblings: Siblings) -> Iterator[Finding]:
     files = [config.file for config in siblings.configs]
     roots = [config.root for config in siblings.configs]
-    lone = lone_spellings(roots, lambda index, key: files[index].declaration(key) is not None)
-    for index, key, meant, example, uses in lone:
+    for index, key, meant, example, uses in lone_spellings(roots):
         file = files[index]
         # A single sibling is as likely to be the one that is wrong, unless the code sides with it.
         if (uses > 1 or file.python_mentions(meant)) and _is_unaccounted(file, key):
