@@ -97,9 +97,8 @@ def _lone_in(uses: Uses) -> Iterator[LoneSpelling]:
         typos = names.typos(name)
         for key, (index, block) in places.items():
             for meant in typos:
-                is_beside = meant in block.entries and written_together(
-                    key, block.entries[meant][0]
-                )
+                entry = block.entries.get(meant)
+                is_beside = entry is not None and written_together(key, entry[0])
                 is_usual = len(uses[meant]) >= needed and not is_beside
                 if is_usual and not _is_another_setting(name, meant, block, uses):
                     yield LoneSpelling(index, key, meant, next(iter(uses[meant])), len(uses[meant]))

@@ -170,8 +170,12 @@ class Mapping(Node):
 
 def written_together(key: Scalar, other: Scalar) -> bool:
     """Whether two keys stand in one block as written, rather than meeting through a merge."""
-    blocks = ([node for _, node in it.source.nodes_at(it.start)][-2:-1] for it in (key, other))
-    return next(blocks) == next(blocks)
+    return _block_around(key) is _block_around(other)
+
+
+def _block_around(key: Scalar) -> Node | None:
+    nodes = [node for _, node in key.source.nodes_at(key.start)]
+    return nodes[-2] if len(nodes) > 1 else None
 
 
 def _start(node: Node) -> int:
