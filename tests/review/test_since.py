@@ -117,8 +117,8 @@ def test_what_the_other_branch_mended_since_is_not_new(scratch, repository):
 
 
 def test_from_a_subfolder_with_a_link_and_settings(scratch, repository, new, monkeypatch):
-    scratch.write({"shared/a.yaml": BAD, "sub/cfglint.toml": 'severity = {min-lr = "error"}'})
-    os.symlink("../shared/a.yaml", "sub/link.yaml")
+    scratch.write({"common/a.yaml": BAD, "sub/cfglint.toml": 'severity = {min-lr = "error"}'})
+    os.symlink("../common/a.yaml", "sub/link.yaml")
     repository.commit({})
     monkeypatch.chdir("sub")
     assert new({"sub/b.yaml": BAD}) == [("attention-heads", "b.yaml", 2)]
