@@ -17,7 +17,8 @@ def name_matches_content(config: Config) -> Iterator[Finding]:
     """A model size in a file's or preset's name must be that of the model and run inside.
 
     The other size is usually left over from the config that this one was copied from: the run
-    then loads the wrong weights, or writes into another run's folder.
+    then loads the wrong weights, or writes into another run's folder. A name may give the size of
+    a second model instead: `eval_70b_judge` is right if `judge_model` says 70b.
 
     Bad:
 
@@ -38,6 +39,8 @@ def name_matches_content(config: Config) -> Iterator[Finding]:
             ours, theirs = clash
             if value.span.source is not config.file.source or ours.lower() in _comment_on(value):
                 continue
+            if _is_of_second_model(ours, config, value):
+                return
             kind = "preset" if config.preset else "file"
             yield Finding(
                 value.span.find(theirs),
@@ -57,6 +60,17 @@ def _comment_on(value: Value) -> str:
         number -= 1
     is_header = number == 1
     return (lines[0] if is_header else " ".join(lines)).lower()
+
+
+def _is_of_second_model(size: str, config: Config, clashing: Value) -> bool:
+    """Whether the name mentions another key, such as `teacher`, whose value has that size."""
+    main_keys = (clashing.path, *(value.name for value in config.values("weights")))
+    roles = set(words(config.name)).difference(*map(words, main_keys))
+    return any(
+        set(words(size)).issubset(words(value.text)) and not roles.isdisjoint(words(value.path))
+        for value in config.root.walk()
+        if value.text
+    )
 
 
 def _other_count(name: str, text: str) -> tuple[str, str] | None:

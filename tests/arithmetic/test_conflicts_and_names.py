@@ -170,3 +170,26 @@ def test_a_wrong_merge_is_reported_in_the_base_file_that_holds_it(lint):
     assert [(finding["rule"], finding["path"]) for finding in findings] == [
         ("wrong-base", "base.yaml")
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "is_reported"),
+    [
+        ("eval_70b_judge", "judge_model: org/heron-70b", False),
+        ("eval_70b_judge", "judge: {path: org/heron-70b}", False),
+        ("distill_teacher_70B", "teacher_path: org/heron-70b", False),
+        ("dpo_reward_large", "reward: org/reward-large", False),
+        ("eval_70b_judge", "judge_model: org/heron-13b", True),
+        ("heron_70b", "output_dir: out/heron-70b", True),
+        ("heron_70b_model", "model_type: heron-70b", True),
+        ("heron_70b_lora", "lora_rank: 70", True),
+    ],
+)
+def test_a_size_in_a_name_may_be_that_of_a_second_model(found, name, other, is_reported):
+    config = f"lr: 0.1\nmodel_name_or_path: org/heron-7b-reward-base\n{other}"
+    assert found({f"{name}.yaml": config}) == [("name-mismatch", 2)] * is_reported
+
+
+def test_the_main_model_s_key_does_not_excuse_a_stale_run_name(found):
+    config = "lr: 0.1\nmodel_name_or_path: org/heron-70b\nrun_name: heron-7b"
+    assert found({"heron_70b_model.yaml": config}) == [("name-mismatch", 3)]
